@@ -1,0 +1,1 @@
+"""A face recogniser built on principal component analysis."""

@@ -1,0 +1,54 @@
+"""Boxes and similarity transforms. Points are (x, y) with pixel centres at whole numbers."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Box(NamedTuple):
+    """A rectangle in pixels of the upright, full-size photo."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def shared_area(self, other: "Box") -> int:
+        width = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
+        height = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
+        return max(width, 0) * max(height, 0)
+
+    def overlap(self, other: "Box") -> float:
+        """Intersection over union, from 0 (apart) to 1 (the same)."""
+        shared = self.shared_area(other)
+        return shared / max(self.area + other.area - shared, 1)
+
+
+def fit_similarity(source: NDArray, target: NDArray) -> NDArray:
+    """The (2, 3) turn, scale and shift that takes (n, 2) ``source`` nearest to ``target``."""
+    # As complex numbers a similarity is z -> az + b, so the fit is a one-variable regression.
+    z, w = source @ (1, 1j), target @ (1, 1j)
+    z_mean, w_mean = z.sum() / len(z), w.sum() / len(w)
+    z = z - z_mean
+    a = np.vdot(z, w) / np.vdot(z, z)
+    b = w_mean - a * z_mean
+    return np.array([[a.real, -a.imag, b.real], [a.imag, a.real, b.imag]])
+
+
+def transform_points(transform: NDArray, points: NDArray) -> NDArray:
+    """Apply a (2, 3) affine transform to (n, 2) points."""
+    return points @ transform[:, :2].T + transform[:, 2]
+
+
+def rescale_points(points: NDArray, scale: float | NDArray) -> NDArray:
+    """Where ``points`` are once their picture is resized by ``scale``."""
+    return (points + 0.5) * scale - 0.5

@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_users_files(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EIGENFACES_GALLERY", str(home / "default.gallery"))
+        patch.setenv("EIGENFACES_DATA", str(home / "data"))
+        patch.setenv("SCIKIT_LEARN_DATA", str(home / "scikit_learn_data"))
+        patch.delenv("EIGENFACES_MODEL", raising=False)
+        patch.delenv("EIGENFACES_YUNET", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of test data that may not be redistributed with the project."""
+    if not SHARED.is_dir():
+        pytest.skip("needs the test data in ../shared")
+    return SHARED
