@@ -44,14 +44,19 @@ def photo_format(head: bytes) -> str | None:
 def unsupported_format(head: bytes, suffix: str) -> str | None:
     """The name of the format, if this is a kind of photo that cannot be read."""
     # Most RAW files are TIFFs whose first picture is a thumbnail, so only the suffix tells.
-    if _RAW_SUFFIX.fullmatch(suffix) and photo_format(head) in ("TIFF", None):
+    if is_raw_suffix(suffix) and photo_format(head) in ("TIFF", None):
         return "camera RAW"
     return next((name for name, pattern in _UNSUPPORTED.items() if pattern.match(head)), None)
 
 
 def is_photo_suffix(suffix: str) -> bool:
     """Whether a file so named is meant to be a photo."""
-    return bool(_PHOTO_SUFFIX.fullmatch(suffix) or _RAW_SUFFIX.fullmatch(suffix))
+    return bool(_PHOTO_SUFFIX.fullmatch(suffix) or is_raw_suffix(suffix))
+
+
+def is_raw_suffix(suffix: str) -> bool:
+    """Whether a file so named holds a camera's undeveloped data."""
+    return bool(_RAW_SUFFIX.fullmatch(suffix))
 
 
 def open_file(path: Path) -> io.BufferedReader:
