@@ -43,7 +43,7 @@ def is_generic(text: str) -> bool:
 def may_be_name(text: str) -> bool:
     """Words without digits, as in "Ada Lovelace" or "ada" but not "IMG_0001" or "selfie"."""
     letters = plain_letters(text)
-    return bool(letters) and not re.search(r"\d", letters) and not is_generic(text)
+    return not (re.search(r"\d|^[a-z]?$", letters) or is_generic(text))
 
 
 def is_full_name(text: str) -> bool:
@@ -54,4 +54,9 @@ def is_full_name(text: str) -> bool:
 
 def is_named_after(stem: str, folder: str) -> bool:
     """Whether a file repeats its folder's name, as in "Ada/ada_01.jpg"."""
-    return bool(re.match(rf"{re.escape(plain_letters(folder))}(?![^\W\d])", plain_letters(stem)))
+    name, letters = plain_letters(folder), plain_letters(stem)
+    if is_generic(folder) or (is_group(folder) and not is_full_name(folder)):
+        return False  # "img/img_01.jpg"
+    if is_full_name(stem):
+        return letters == name  # not "Byron/Byron Ada.jpg"
+    return letters.startswith(name) and not letters[len(name) :][:1].isalpha()

@@ -16,7 +16,10 @@ from eigenfaces.errors import PhotoError
 from eigenfaces.images.levels import to_8_bits
 
 MAX_PIXELS = 250_000_000
-_LIMIT = f"the limit is {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
+MAX_SIDE = 65_535  # JPEG's own limit. Each row costs memory, however short it is.
+_LIMIT = (
+    f"the limit is {MAX_PIXELS // 10**6} megapixels and {MAX_SIDE} a side. Save a smaller copy."
+)
 
 # Calling a format's class, not Image.open, imports one decoder instead of all, registers nothing
 # in the host program, and leaves the size for us to judge. An MPO's first frame is a JPEG.
@@ -89,7 +92,7 @@ def check_size(label: str, width: int, height: int) -> None:
     """Refuse a picture with no pixels, or too many."""
     if not width or not height:
         raise PhotoError(f"{label}: the picture has no pixels.")
-    if width * height > MAX_PIXELS:
+    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
         raise PhotoError(f"{label}: {width} x {height} pixels is too large; {_LIMIT}")
 
 
@@ -132,7 +135,11 @@ def decode(image: ImageFile.ImageFile) -> Image.Image:
     if image.tile and image.tile[0].codec_name == "ppm":
         return _decode_pnm(image)
     image.decodermaxblock = 1 << 22  # each block read takes the GIL back
+    image.info.pop("xmp", None)  # or Pillow would turn a TIFF in a way its header did not tell
+    size = image.size
     image.load()
+    if image.size != size:
+        raise ValueError("the header gives another size")
     return image
 
 

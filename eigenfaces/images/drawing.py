@@ -32,7 +32,7 @@ def annotate(image: Image.Image, labels: Sequence[Label]) -> Image.Image:
     draw = ImageDraw.Draw(picture)
     for box, _, known in labels:
         corners = box.x, box.y, box.x + max(box.width - 1, 0), box.y + max(box.height - 1, 0)
-        width = round(_text_size(box, picture) / 7)
+        width = max(round(_text_size(box, picture) / 7), 2)
         draw.rectangle(corners, outline=(_KNOWN if known else _UNKNOWN)[0], width=width)
 
     taken = [label.box for label in labels]

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from eigenfaces.errors import DatasetError, EigenfacesError, PhotoError
@@ -23,14 +24,16 @@ class _Folder:
     photos: list[Path] = field(default_factory=list)
     folders: dict[str, "_Folder"] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def name(self) -> str:
         return _absolute(self.path).name
 
     def all_photos(self) -> Iterator[Path]:
-        yield from self.photos
-        for folder in self.folders.values():
-            yield from folder.all_photos()
+        pending = [self]
+        while pending:
+            folder = pending.pop()
+            yield from folder.photos
+            pending.extend(reversed(folder.folders.values()))
 
     def possible_people(self) -> list["_Folder"]:
         """The subfolders, less those that only sort photos: "2019", "2019/07", "edited"."""
@@ -99,7 +102,9 @@ def _claims(paths: list[Path]) -> _Claims:
         yield from _collection(folders[0])
     else:
         yield from _side_by_side(folders, named=True)
-    yield from _by_file_name(loose, beside_folders=bool(folders))
+    # Beside people's folders or numbered files, "party.jpg" is no one's name.
+    flat = not folders and _mostly_names(loose)
+    yield from _by_file_name(loose, clues.may_be_name if flat else clues.is_full_name)
 
 
 def _absolute(path: Path) -> Path:
@@ -119,89 +124,108 @@ def _read_tree(path: Path) -> _Folder:
 
 def _collection(folder: _Folder) -> _Claims:
     """A folder that should hold several people, but may turn out to be one person's."""
-    inner = list(folder.folders.values())
-    if folder.possible_people() or any(map(_holds_people, inner)):
-        yield from _by_file_name(folder.photos, beside_folders=True)
-        yield from _side_by_side(inner, named=False)
-    elif folder.has_own_photos() and _is_person(folder):
+    subfolders = list(folder.folders.values())
+    if any(clues.is_named_after(photo.stem, folder.name) for photo in folder.photos):
         yield from _one_person(folder)
-    elif not inner and _mostly_names(folder.photos):
-        yield from _by_file_name(folder.photos, beside_folders=False)
+    elif doubtful := _doubtful_name(folder):
+        raise _ambiguous(folder, doubtful)
+    elif folder.possible_people() or any(map(_is_group, subfolders)):
+        yield from _by_file_name(folder.photos, clues.is_full_name)
+        yield from _side_by_side(subfolders, named=False)
+    elif not subfolders and _mostly_names(folder.photos):
+        yield from _by_file_name(folder.photos, clues.may_be_name)
+    elif folder.has_own_photos():
+        yield from _one_person(folder)
     else:
         raise DatasetError(
-            f"{folder.path} has no folder per person, and file names such as "
-            f"'{terminal_text(_example(folder))}' are not people's names. If the photos are all "
-            "of one person, add --name NAME. Otherwise put each person's in a folder of their own."
+            f"{folder.path} has no folder per person, and '{terminal_text(_example(folder))}' is "
+            "not a person's name. If the photos are all of one person, add --name NAME. "
+            "Otherwise put each person's in a folder named after them."
         )
+
+
+def _doubtful_name(folder: _Folder) -> str | None:
+    """What would become a name, if ``folder`` looks more like one person's than a collection."""
+    name, inner = folder.name, [sub.name for sub in folder.possible_people()]
+    if clues.is_group(name) or clues.is_generic(name):
+        return None
+    if not inner:  # "Ada/beach.jpg"
+        stems = [_stem(photo) for photo in folder.photos]
+        inner = [stem for stem in stems if clues.may_be_name(stem)]
+    elif len(inner) == 1 and any(_is_stray(photo) for photo in folder.photos):
+        return inner[0]  # "ada/1.jpg" beside "ada/Paris/2.jpg"
+    elif not folder.photos and not clues.is_full_name(name):
+        return None  # "Data/ada/1.jpg"
+    if inner and name.istitle() and all(t.islower() and clues.may_be_name(t) for t in inner):
+        return inner[0]
+    return None
 
 
 def _side_by_side(folders: list[_Folder], *, named: bool) -> _Claims:
     """Folders at one level. ``named`` ones are the user's own arguments."""
-    people = [_is_person(folder) for folder in folders]
-    beside_a_person = any(people)
-    for folder, is_person in zip(folders, people, strict=True):
-        if is_person is None and not named and beside_a_person:
-            is_person = True
-        elif is_person is None and named and not beside_a_person:
-            is_person = False
+    verdicts = [_is_person(folder) for folder in folders]
+    beside_a_person = any(verdicts)
+    for folder, is_person in zip(folders, verdicts, strict=True):
         if is_person is None:
-            inner = folder.possible_people()[0].name
-            raise DatasetError(
-                f"Cannot tell whether {folder.path} is one person's folder or holds several people "
-                f"('{terminal_text(inner)}' may be a name). Give that folder by itself: with "
-                "--name NAME if it is one person's, and without if it is not."
-            )
+            first, *others = (sub.name for sub in folder.possible_people())
+            if named and not beside_a_person:
+                is_person = False  # several collections
+            elif not named and beside_a_person and not others and not clues.is_full_name(first):
+                is_person = True  # "Ada/Paris" beside "Bob"
+            else:
+                raise _ambiguous(folder, first)
         yield from _one_person(folder) if is_person else _collection(folder)
 
 
 def _is_person(folder: _Folder) -> bool | None:
     """True for one person's folder, False for one of several people, None if it may be either."""
-    name, inner = folder.name, folder.possible_people()
-    if not inner:
-        return not (_holds_named_files(folder) or any(map(_holds_people, folder.folders.values())))
-    if _holds_people(folder):
+    name, inner = folder.name, [sub.name for sub in folder.possible_people()]
+    if _is_group(folder):
         return False
-    if folder.has_own_photos() or (name[:1].isupper() and all(sub.name.islower() for sub in inner)):
-        return True  # "Ada/holiday/ada.jpg", "Ada/holiday"
-    if name.islower() and all(sub.name[:1].isupper() for sub in inner) and not folder.photos:
+    if not inner or folder.photos or folder.has_own_photos():
+        return True
+    if name.istitle() and all(sub.islower() for sub in inner):
+        return True  # "Ada/holiday"
+    if name.islower() and all(sub[0].isupper() for sub in inner):
         return False  # "choir/Ada"
-    return True if folder.photos or clues.is_full_name(name) else None
+    return True if clues.is_full_name(name) and not any(map(clues.is_full_name, inner)) else None
 
 
-def _holds_people(folder: _Folder) -> bool:
-    """Whether ``folder`` is plainly for several people: "family/Ada", "x/Ada/ada-1.jpg"."""
-    inner = folder.possible_people()
-    if clues.is_group(folder.name) and not folder.has_own_photos():
-        return bool(inner) or _holds_named_files(folder)
-    # "Ada/Paris/Paris 1.jpg" is as likely as "Choir/Ada/Ada 1.jpg", unless most folders agree.
-    return len(inner) > 1 and not folder.photos and all(sub.has_own_photos() for sub in inner)
-
-
-def _holds_named_files(folder: _Folder) -> bool:
-    """Whether ``folder`` is a flat one of people, such as "staff/Ada Lovelace.jpg"."""
-    if folder.folders or folder.has_own_photos():
+def _is_group(folder: _Folder) -> bool:
+    """Whether its name and its content both say so: "family/Ada/", "staff/Ada Lovelace.jpg"."""
+    if not clues.is_group(folder.name) or folder.has_own_photos():
         return False
-    return clues.is_group(folder.name) and _mostly_names(folder.photos)
+    inner = [sub.name for sub in folder.possible_people()]
+    if not folder.folders and _mostly_names(folder.photos):
+        inner = [_stem(photo) for photo in folder.photos]
+    # Someone may be called Ann Work, and keep a photo called "beach".
+    return bool(inner) and not (clues.is_full_name(folder.name) and all(map(str.islower, inner)))
 
 
 def _one_person(folder: _Folder) -> _Claims:
     name = folder.name
     stems = {_stem(photo) for photo in folder.all_photos()}
-    if len(stems) > 1 and all(map(clues.is_full_name, stems)) and not folder.has_own_photos():
-        raise DatasetError(
-            f"Cannot tell whether {folder.path} is one person's folder or has a file for each "
-            f"person ('{terminal_text(min(stems))}' may be a name). Give that folder by itself: "
-            "with --name NAME if it is one person's, and without if it is not."
-        )
+    if len(stems) > 1 and all(map(clues.is_full_name, stems)) and not clues.is_full_name(name):
+        raise _ambiguous(folder, min(stems))  # "choir/Ada Lovelace.jpg", or "Ada/New York.jpg"
     for photo in folder.all_photos():
         yield name, photo
 
 
-def _by_file_name(photos: list[Path], *, beside_folders: bool) -> _Claims:
-    # Beside people's folders, "party.jpg" is more likely a stray photo than someone's name.
-    is_name = clues.is_full_name if beside_folders else clues.may_be_name
+def _ambiguous(folder: _Folder, inner: str) -> DatasetError:
+    return DatasetError(
+        f"Cannot tell whether {folder.path} is one person's folder or '{terminal_text(inner)}' in "
+        f"it is a person. For one person, give that folder with --name NAME. For several, give "
+        f"what is in it: {folder.path / '*'}"
+    )
+
+
+def _by_file_name(photos: list[Path], is_name: Callable[[str], bool]) -> _Claims:
     for photo in photos:
         yield (_stem(photo) if is_name(_stem(photo)) else None), photo
+
+
+def _is_stray(photo: Path) -> bool:
+    return not clues.is_full_name(_stem(photo)) and _opens(photo)
 
 
 def _mostly_names(photos: list[Path]) -> bool:
@@ -214,8 +238,8 @@ def _mostly_names(photos: list[Path]) -> bool:
 
 
 def _example(folder: _Folder) -> str:
-    photos = list(folder.all_photos())
-    return next((p for p in photos if not clues.may_be_name(_stem(p))), photos[0]).name
+    unnamed = (photo.name for photo in folder.photos if not clues.may_be_name(_stem(photo)))
+    return next(unnamed, None) or next(iter(folder.folders))
 
 
 def _stem(photo: Path) -> str:

@@ -133,12 +133,13 @@ class _Decoded(Photo):
 
     def __init__(self, image: Image.Image, label: str) -> None:
         with reading(label):
+            check_size(label, *image.size)
+            image.load()  # the caller may close its file next
             super().__init__(image, label)
         self._image = image
 
     def _decode(self, mode: str, scale: float) -> Image.Image:
         with reading(self.label):
-            self._image.load()
             image = flatten(self._image, mode)
             return image.copy() if image is self._image else image
 
