@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import IO
 
+import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageFile
 
 from eigenfaces.errors import PhotoError
-from eigenfaces.images.levels import to_8_bits
+from eigenfaces.images.levels import flatten, to_8_bits
 
 MAX_PIXELS = 250_000_000
 MAX_SIDE = 65_535  # JPEG's own limit. Each row costs memory, however short it is.
@@ -130,17 +132,31 @@ def _find_late_exif(image: Image.Image) -> None:
         position += length + 12
 
 
-def decode(image: ImageFile.ImageFile) -> Image.Image:
-    """Decode all of ``image``, so that a file cut short fails here."""
+def upright(pixels: NDArray, orientation: int) -> NDArray:
+    """Apply an EXIF orientation. OpenCV does so several times as fast as Pillow or numpy."""
+    if orientation >= 5:
+        pixels = cv2.transpose(pixels)
+    flip = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}.get(orientation)  # 1 mirrors, 0 upends, -1 both
+    return pixels if flip is None else cv2.flip(pixels, flip)
+
+
+def decode(image: ImageFile.ImageFile, mode: str) -> NDArray[np.uint8]:
+    """All of ``image`` in "L" or "RGB", so that a file cut short fails here."""
     if image.tile and image.tile[0].codec_name == "ppm":
-        return _decode_pnm(image)
+        return np.asarray(flatten(_decode_pnm(image), mode))
     image.decodermaxblock = 1 << 22  # each block read takes the GIL back
-    image.info.pop("xmp", None)  # or Pillow would turn a TIFF in a way its header did not tell
     size = image.size
+    if image.format == "JPEG" and image.mode == mode == "L":
+        # Decode straight into the array: copying out of Pillow takes as long again.
+        pixels = np.zeros(size[::-1], np.uint8)
+        image.im = Image.fromarray(pixels).im
+        image.load()
+        return pixels
+    image.info.pop("xmp", None)  # or Pillow would turn a TIFF in a way its header did not tell
     image.load()
     if image.size != size:
         raise ValueError("the header gives another size")
-    return image
+    return np.asarray(flatten(image, mode))
 
 
 def _decode_pnm(image: ImageFile.ImageFile) -> Image.Image:

@@ -10,26 +10,24 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFile
+from PIL import Image
 
 from eigenfaces.errors import PhotoError
 from eigenfaces.images import formats
-from eigenfaces.images.decoding import check_size, decode, orientation, read_header, reading
+from eigenfaces.images.decoding import (
+    check_size,
+    decode,
+    orientation,
+    read_header,
+    reading,
+    upright,
+)
 from eigenfaces.images.levels import flatten, to_8_bits
 
 PhotoSource: TypeAlias = str | os.PathLike | bytes | Image.Image | NDArray
 
 # A smaller file is read once, so its digest and pixels agree. A larger one is opened for each use.
 _KEEP_BYTES = 32 << 20
-_TURNS = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
 
 
 class Photo(ABC):
@@ -67,25 +65,19 @@ class Photo(ABC):
             for grey in self._greys:  # smallest first
                 if grey.shape[0] >= height * scale and grey.shape[1] >= width * scale:
                     return grey
-            self._greys.append(np.asarray(self._upright("L", scale)))
-            return self._greys[-1]
+            grey = upright(self._pixels("L", scale), self._orientation)
+            grey.flags.writeable = False
+            self._greys.append(grey)
+            return grey
 
     def rgb(self) -> Image.Image:
         """The full-size picture in 8-bit colour, without metadata, for the caller to keep."""
         with self._lock:
-            image = self._upright("RGB", 1.0)
-        if isinstance(image, ImageFile.ImageFile):  # it remembers its file, tags and other frames
-            image = image.copy()
-        image.info = {}
-        return image
-
-    def _upright(self, mode: str, scale: float) -> Image.Image:
-        image = self._decode(mode, scale)
-        return image.transpose(_TURNS[self._orientation]) if self._orientation > 1 else image
+            return Image.fromarray(upright(self._pixels("RGB", 1.0), self._orientation))
 
     @abstractmethod
-    def _decode(self, mode: str, scale: float) -> Image.Image:
-        """A new image in ``mode``, not yet turned."""
+    def _pixels(self, mode: str, scale: float) -> NDArray[np.uint8]:
+        """The picture in "L" or "RGB", not yet turned."""
 
     @abstractmethod
     def _hash(self) -> str: ...
@@ -114,14 +106,14 @@ class _Encoded(Photo):
         except OSError as error:
             raise _unreadable(self.label, error) from error
 
-    def _decode(self, mode: str, scale: float) -> Image.Image:
+    def _pixels(self, mode: str, scale: float) -> NDArray[np.uint8]:
         with reading(self.label, self._kind), self._open() as stream:
             image, self._header = self._header or read_header(stream, self._kind), None
             check_size(self.label, *image.size)  # a large file may have changed since
             if self._kind == "JPEG":
                 step = next(step for step in (8, 4, 2, 1) if step * scale <= 1)
                 image.draft(mode, (max(image.width // step, 1), max(image.height // step, 1)))
-            return flatten(decode(image), mode)
+            return decode(image, mode)
 
     def _hash(self) -> str:
         with reading(self.label), self._open() as stream:
@@ -138,10 +130,9 @@ class _Decoded(Photo):
             super().__init__(image, label)
         self._image = image
 
-    def _decode(self, mode: str, scale: float) -> Image.Image:
+    def _pixels(self, mode: str, scale: float) -> NDArray[np.uint8]:
         with reading(self.label):
-            image = flatten(self._image, mode)
-            return image.copy() if image is self._image else image
+            return np.asarray(flatten(self._image, mode))
 
     def _hash(self) -> str:
         return hashlib.sha256(b"%d %d " % self.size + self.rgb().tobytes()).hexdigest()
