@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigenfaces.pca.basis import Basis
-from eigenfaces.pca.centring import centre, float_type
+from eigenfaces.pca.centring import centre, check_spread, float_type
 from eigenfaces.pca.fit import make_basis
 from eigenfaces.pca.goal import make_goal
-from eigenfaces.pca.symmetric import add_products, is_accurate, leading_eigenvectors
+from eigenfaces.pca.linalg import add_products, is_accurate, leading_eigenvectors, precisions
 
 
 class BatchFit:
@@ -23,7 +23,7 @@ class BatchFit:
         self.count = 0
         self._mean = np.zeros(0)
         self._scatter = np.zeros((0, 0))
-        self._dtype = np.dtype(np.float32)
+        self._dtype: np.dtype = np.dtype(np.float32)
 
     def add(self, rows: ArrayLike) -> None:
         """Take in (n, d) rows. A batch that is refused changes nothing."""
@@ -35,12 +35,12 @@ class BatchFit:
             raise ValueError(f"Expected {len(self._mean)} columns like the earlier rows, got {d}.")
         # The scatter of two groups is the scatter within each, plus that of their two means
         # (Chan, Golub and LeVeque, 1979). No large sums are subtracted, so no digits are lost.
-        means = centre([self._mean, batch.mean])  # refuses batches too far apart to square
-        shift, share = np.diff(means.rows, axis=0), n / (self.count + n)
+        shift, share = batch.mean - self._mean, n / (self.count + n)
+        check_spread(float(np.abs(shift).max()), batch.dtype)
         for block in batch.row_blocks():
             add_products(self._scatter, block)
-        add_products(self._scatter, shift * np.sqrt(self.count * share))
-        self._mean = self._mean + shift[0] * share
+        add_products(self._scatter, shift[None] * np.sqrt(self.count * share))
+        self._mean = self._mean + shift * share
         self._dtype = np.promote_types(self._dtype, float_type(batch.rows))
         self.count += n
 
@@ -49,7 +49,7 @@ class BatchFit:
         total = float(np.trace(self._scatter))
         unit = total or 1.0  # brings the scatter within float32's range
         goal = make_goal(n_components, (self.count, len(self._mean)), total / unit)
-        for dtype in dict.fromkeys([self._dtype, np.dtype(np.float64)]):
+        for dtype in precisions(self._dtype, goal):
             scatter = np.divide(self._scatter, unit, out=np.empty_like(self._scatter, dtype))
             squares, axes = leading_eigenvectors(scatter, goal)
             if is_accurate(squares, n_rows=self.count):

@@ -1,5 +1,6 @@
 """Rows as the solvers see them: checked, centred, and scaled to a safe size."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -73,7 +74,9 @@ def centre(values: ArrayLike, dtype: DTypeLike | None = None) -> Centred:
         mean = rows.mean(axis=0, dtype=np.float64).clip(lowest, highest)
         spread = float((highest - lowest).max())
     dtype = np.dtype(float_type(rows) if dtype is None else dtype)
-    return Centred(rows, mean, _unit(spread, dtype), dtype)
+    check_spread(spread, dtype)
+    # Values near 1 can be squared safely, and dividing by a power of two rounds nothing.
+    return Centred(rows, mean, 2.0 ** math.frexp(spread)[1], dtype)
 
 
 def float_type(rows: NDArray) -> np.dtype:
@@ -81,15 +84,11 @@ def float_type(rows: NDArray) -> np.dtype:
     return np.dtype(np.float32 if rows.dtype.type is np.float32 else np.float64)
 
 
-def _unit(spread: float, dtype: np.dtype) -> float:
-    """A divisor that keeps squares from overflow and underflow. A power of two rounds nothing."""
-    if spread == 0:
-        return 1.0
-    # Values must fit their own type, and sums of their squares must fit float64.
+def check_spread(spread: float, dtype: np.dtype) -> None:
+    """Differences must fit their own type, and sums of their squares must fit float64."""
     smallest, largest = (1e-37, 1e37) if dtype == np.float32 else (1e-150, 1e150)
-    if not smallest <= spread <= largest:
+    if spread != 0 and not smallest <= spread <= largest:
         raise ValueError(
             f"The values span {spread:.3g}, but in {dtype} they must span between "
             f"{smallest:g} and {largest:g}. Multiply them by a constant first."
         )
-    return float(2.0 ** np.floor(np.log2(spread)))

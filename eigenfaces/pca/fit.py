@@ -30,7 +30,8 @@ def fit_basis(
     ``n_components`` is a count, the fraction of the variance to keep, or None for min(n, d).
     ``seed`` matters to the randomized and gradient solvers only. ``rows`` is never modified.
     """
-    check_solver(solver)
+    if solver not in SOLVERS:
+        raise ValueError(f"Unknown solver {solver!r}. Choose from {', '.join(SOLVERS)}.")
     data = centre(rows)
     total = data.sum_of_squares()
     goal = make_goal(n_components, data.shape, total)
@@ -38,11 +39,6 @@ def fit_basis(
     count = goal.count(squares)
     to_variance = data.unit**2 / (data.shape[0] - 1)
     return make_basis(data.mean, axes[:count], squares[:count], total, to_variance, data.dtype)
-
-
-def check_solver(solver: str) -> None:
-    if solver not in SOLVERS:
-        raise ValueError(f"Unknown solver {solver!r}. Choose from {', '.join(SOLVERS)}.")
 
 
 def make_basis(

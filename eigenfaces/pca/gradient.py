@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from eigenfaces.pca.centring import Centred
 from eigenfaces.pca.goal import Goal
-from eigenfaces.pca.symmetric import without_noise
+from eigenfaces.pca.linalg import without_noise
 
 MAX_STEPS = 5000
 # The slope at which a climb ends, as a share of the height, so the data's scale does not matter.
@@ -34,7 +34,7 @@ def by_gradient_ascent(data: Centred, goal: Goal, rng: Generator) -> tuple[NDArr
     squares, axes = np.empty(0), np.empty((0, rows.shape[1]))
     while len(axes) < goal.count(squares):
         # At w = 0 the gradient is 0 too. A random start is neither that nor any other flat spot.
-        axis = _unit(_across(axes, rng.standard_normal(rows.shape[1])))
+        axis = _unit(_across(axes, rng.standard_normal(rows.shape[1:])))
         if projected_square(rows, axis) > 0 and norm(rows) ** 2 > noise:
             axis = _climb(rows, axis, axes)
         squares, axes = np.append(squares, projected_square(rows, axis)), np.vstack([axes, axis])

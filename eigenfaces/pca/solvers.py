@@ -12,7 +12,15 @@ from numpy.typing import NDArray
 
 from eigenfaces.pca.centring import Centred
 from eigenfaces.pca.goal import Goal
-from eigenfaces.pca.symmetric import add_products, is_accurate, leading_eigenvectors, without_noise
+from eigenfaces.pca.linalg import (
+    add_products,
+    is_accurate,
+    leading_eigenvectors,
+    orthonormal,
+    precisions,
+    product,
+    svd,
+)
 
 
 def by_eigh(data: Centred, goal: Goal, rng: Generator) -> tuple[NDArray, NDArray]:
@@ -25,15 +33,17 @@ def by_eigh(data: Centred, goal: Goal, rng: Generator) -> tuple[NDArray, NDArray
     if n >= d:
         return leading_eigenvectors(_scatter(data), goal)
     squares, mixtures = leading_eigenvectors(_gram(data), goal)
-    axes = np.empty((len(squares), d), data.dtype)
+    axes = np.empty((d, len(squares)), data.dtype, order="F")
     for columns, block in data.column_blocks():
-        axes[:, columns] = mixtures @ block
-    return squares, _unit_axes(axes, squares)
+        axes[columns] = product(block.T, mixtures.T)
+    # Dividing by length would do in exact arithmetic, but a weak axis picks up a trace of the
+    # strong ones, and where λ = 0 the vector Xᵀu has no direction at all.
+    return squares, orthonormal(axes).T
 
 
 def by_svd(data: Centred, goal: Goal, rng: Generator) -> tuple[NDArray, NDArray]:
     """X = UΣVᵀ gives XᵀX = VΣ²Vᵀ without forming it, so small variances keep their digits."""
-    return _svd(data.whole())
+    return svd(data.whole())
 
 
 def by_random_projection(data: Centred, goal: Goal, rng: Generator) -> tuple[NDArray, NDArray]:
@@ -41,12 +51,12 @@ def by_random_projection(data: Centred, goal: Goal, rng: Generator) -> tuple[NDA
     rows = data.whole()
     count = goal.most if goal.enough is None else min(32, goal.most)
     while True:
-        # Spare directions, and each multiplication by XXᵀ, draw the sketch to the leading axes.
+        # Spare directions, and each multiplication by XᵀX, draw the sketch to the leading axes.
         width = min(count + max(20, count // 2), *rows.shape)
         sketch = rng.standard_normal((rows.shape[1], width), dtype=rows.dtype)
         for _ in range(7):
-            sketch = _orthonormal(rows.T @ _orthonormal(rows @ sketch))
-        squares, axes = _svd(_orthonormal(rows @ sketch).T @ rows)
+            sketch = orthonormal(product(rows.T, orthonormal(product(rows, sketch))))
+        squares, axes = svd(product(rows.T, orthonormal(product(rows, sketch))).T)
         if goal.count(squares) <= count:
             return squares, axes
         count = min(2 * count, goal.most)
@@ -58,12 +68,12 @@ def by_best_method(data: Centred, goal: Goal, rng: Generator) -> tuple[NDArray, 
     Forming XᵀX squares the condition number. Most data has digits to spare for that, and the
     eigenvalues themselves show when it had not.
     """
-    precise = replace(data, dtype=np.dtype(np.float64))
-    for attempt in [data] if data.dtype == precise.dtype else [data, precise]:
-        squares, axes = by_eigh(attempt, goal, rng)
+    for dtype in precisions(data.dtype, goal):
+        data = replace(data, dtype=dtype)
+        squares, axes = by_eigh(data, goal, rng)
         if is_accurate(squares, n_rows=data.shape[0]):
             return squares, axes
-    return by_svd(precise, goal, rng)
+    return by_svd(data, goal, rng)
 
 
 def _scatter(data: Centred) -> NDArray:
@@ -78,27 +88,3 @@ def _gram(data: Centred) -> NDArray:
     for _, block in data.column_blocks():
         add_products(gram, block.T)
     return gram
-
-
-def _unit_axes(axes: NDArray, squares: NDArray) -> NDArray:
-    """Make the vectors Xᵀu orthonormal. Dividing by length is enough unless some are weak."""
-    if squares[-1] > 0:
-        axes /= np.sqrt(np.vecdot(axes, axes))[:, None]
-        if np.abs(axes @ axes.T - np.eye(len(axes))).max() < 100 * np.finfo(axes.dtype).eps:
-            return axes
-    return _orthonormal(axes.T).T
-
-
-def _orthonormal(columns: NDArray) -> NDArray:
-    """Gram-Schmidt, in effect. A column that adds no direction is given a new one."""
-    from scipy.linalg import qr
-
-    return qr(columns, mode="economic", overwrite_a=True, check_finite=False)[0]
-
-
-def _svd(matrix: NDArray) -> tuple[NDArray, NDArray]:
-    from scipy.linalg import svd
-
-    # The transpose is in Fortran order, which LAPACK can overwrite instead of copying.
-    axes, lengths, _ = svd(matrix.T, full_matrices=False, overwrite_a=True, check_finite=False)
-    return without_noise(lengths) ** 2, axes.T
