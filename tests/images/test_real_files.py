@@ -70,7 +70,8 @@ def test_exif_examples(shared, orientation):
 def test_heic_examples(shared, name, size):
     # OpenCV reads no HEIC. This is the same decoder, but at full depth and without Pillow.
     file = shared / "formats" / "heic" / name
-    levels = np.asarray(pillow_heif.open_heif(file, convert_hdr_to_8bit=False))
+    decoded = pillow_heif.open_heif(file, convert_hdr_to_8bit=False)  # owns the array's memory
+    levels = np.asarray(decoded)
     levels = levels[::7, ::7] / np.iinfo(levels.dtype).max * 255
     photo = open_photo(file)
     assert photo.size == size
