@@ -1,1 +1,45 @@
 """A face recogniser built on principal component analysis."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from eigenfaces.errors import EigenfacesError
+
+if TYPE_CHECKING:
+    from eigenfaces.geometry import Box
+    from eigenfaces.pca.estimator import PCA
+    from eigenfaces.recognizer import (
+        Candidate,
+        Enrolment,
+        Face,
+        Person,
+        Recognizer,
+        Skipped,
+        Verification,
+    )
+
+__all__ = [
+    "PCA",
+    "Box",
+    "Candidate",
+    "EigenfacesError",
+    "Enrolment",
+    "Face",
+    "Person",
+    "Recognizer",
+    "Skipped",
+    "Verification",
+]
+
+_HOMES = {"PCA": "eigenfaces.pca.estimator", "Box": "eigenfaces.geometry"}
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use: PCA brings in scikit-learn, which recognising a photo does without.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES.get(name, "eigenfaces.recognizer")), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

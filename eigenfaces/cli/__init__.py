@@ -1,0 +1,57 @@
+"""The command line: parse, call the library, print.
+
+Every command's module is imported to build the help, so each imports only Typer at its top and
+the library inside the command.
+"""
+
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from eigenfaces.cli import demo, enroll, gallery, recognize, verify
+from eigenfaces.cli.output import emit, reporting
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        with reporting():
+            return super().invoke(ctx)
+
+
+app = typer.Typer(
+    cls=_Commands,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+app.command()(demo.demo)
+app.command()(enroll.enroll)
+app.command()(recognize.recognize)
+app.command()(verify.verify)
+app.add_typer(gallery.app, name="gallery")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        emit(f"eigenfaces {version('eigenfaces')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Recognise faces with principal component analysis. New here? Try: eigenfaces demo"""
+
+
+def main() -> None:
+    app(prog_name="eigenfaces")

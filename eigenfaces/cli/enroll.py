@@ -1,0 +1,137 @@
+"""``eigenfaces enroll``."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from eigenfaces.cli import options, output
+from eigenfaces.cli.options import Detector, Format
+from eigenfaces.errors import DatasetError
+
+if TYPE_CHECKING:
+    from eigenfaces.recognizer import Enrolment
+
+_COLUMNS = ("name", "added", "already_enrolled", "skipped")
+
+
+def enroll(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="PATH...",
+            readable=False,
+            help="A folder per person, photos named after people, or with --name any photos.",
+        ),
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="Every photo is of this person.")
+    ] = None,
+    face: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="K", help="Take face K, as recognize numbers them."),
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Drop the person's earlier photo from the same path.")
+    ] = False,
+    strangers: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            readable=False,
+            help="Photos of other people from the same camera, to learn how strangers score.",
+        ),
+    ] = None,
+    gallery: options.GalleryOption = None,
+    model: options.ModelOption = None,
+    detector: options.DetectorOption = Detector.auto,
+    format: options.FormatOption = Format.table,
+    jobs: options.JobsOption = None,
+    scheduler: options.SchedulerOption = None,
+) -> None:
+    """Add people to the gallery.
+
+    Photos that are already enrolled are passed over, so it is safe to run again.
+    """
+    if not paths and (strangers is None or name is not None):
+        raise typer.BadParameter("say which photos to enrol.", param_hint="PATH")
+    from eigenfaces.recognizer import Enrolment, Recognizer
+
+    photos = _whose_photos(paths or [], name, strangers)
+    outcomes: dict[str | None, list[Enrolment]] = defaultdict(list)
+    recognizer = Recognizer(gallery, model=model, detector=detector)
+    with output.progress("Enrolling", len(photos)) as advance:
+        for person, outcome in recognizer.enroll_all(
+            photos, face=face, replace=replace, jobs=jobs, scheduler=scheduler
+        ):
+            _tell(outcome)
+            outcomes[person].append(outcome)
+            advance()
+    totals = {person: Enrolment.total(outcomes[person]) for person in dict(photos)}
+    _report(totals, format, recognizer.gallery.path)
+    if any(skipped.unreadable for total in totals.values() for skipped in total.skipped):
+        raise typer.Exit(1)
+
+
+def _whose_photos(
+    paths: list[Path], name: str | None, strangers: Path | None
+) -> list[tuple[str | None, Path]]:
+    from eigenfaces.images import find_people, find_photos
+    from eigenfaces.names import clean_name
+
+    def every_photo(places: list[Path]) -> list[Path]:
+        if found := list(find_photos(places)):
+            return found
+        raise DatasetError(f"There are no photos in {', '.join(map(str, places))}.")
+
+    people: list[tuple[str, Path]] = []
+    if paths:
+        people = find_people(paths) if name is None else [(name, one) for one in every_photo(paths)]
+    others = every_photo([strangers]) if strangers else []
+    # A folder of strangers kept among the people's folders is not one more person.
+    unnamed = {path.absolute() for path in others}
+    return [
+        *((clean_name(person), path) for person, path in people if path.absolute() not in unnamed),
+        *((None, path) for path in others),
+    ]
+
+
+def _tell(outcome: "Enrolment") -> None:
+    for skipped in outcome.skipped:
+        if skipped.unreadable:
+            output.error(f"{skipped.path}: {skipped.reason}")
+        else:
+            output.warn(f"Skipped {skipped.path}: {skipped.reason}")
+    for note in outcome.notes:
+        output.note(note)
+
+
+def _report(totals: dict[str | None, "Enrolment"], format: Format, gallery: Path) -> None:
+    from eigenfaces.recognizer import Enrolment
+
+    people = {name: total for name, total in totals.items() if name is not None}
+    rows = [(name, *_counts(total)) for name, total in people.items()]
+    everyone, strangers = Enrolment.total(people.values()), totals.get(None)
+    if format is Format.json:
+        skipped = Enrolment.total(totals.values()).skipped
+        output.emit_json(
+            {
+                "added": everyone.added,
+                "already_enrolled": everyone.already_enrolled,
+                "skipped": [{"path": one.path, "reason": one.reason} for one in skipped],
+                "people": [dict(zip(_COLUMNS, row, strict=True)) for row in rows],
+                "strangers_added": strangers.added if strangers else 0,
+            }
+        )
+        return
+    label = None if format is Format.csv else "(strangers)"
+    output.emit_rows(format, _COLUMNS, [*rows, (label, *_counts(strangers))] if strangers else rows)
+    if format is Format.table and everyone.added:
+        gained = output.counted(sum(one.added > 0 for one in people.values()), "person", "people")
+        output.emit()
+        output.emit(f"Added {output.counted(everyone.added, 'photo')} of {gained} to {gallery}")
+
+
+def _counts(total: "Enrolment") -> tuple[int, int, int]:
+    return total.added, total.already_enrolled, len(total.skipped)

@@ -1,0 +1,103 @@
+"""``eigenfaces gallery``: see and change who is enrolled."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from eigenfaces.cli import options, output
+from eigenfaces.cli.options import Format
+
+if TYPE_CHECKING:
+    from eigenfaces.gallery import Gallery
+
+app = typer.Typer(help="See and change who is enrolled.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_people(
+    gallery: options.GalleryOption = None, format: options.FormatOption = Format.table
+) -> None:
+    """List who is enrolled, and from how many photos."""
+    store = _open(gallery)
+    with store.file.reading():
+        if not store.path.exists():
+            store.require_people()
+        people, strangers, own = store.people(), len(store.faces(None)), store.own_model()
+    model = own.path if own else "shipped"
+    if format is Format.json:
+        listed = [asdict(person) for person in people]
+        output.emit_json({"people": listed, "strangers": strangers, "model": model})
+    else:
+        output.emit_rows(format, ("name", "photos"), [(one.name, one.photos) for one in people])
+    if format is Format.table:
+        counts = [output.counted(len(people), "person", "people")]
+        if strangers:
+            counts.append(f"{output.counted(strangers, 'face')} of strangers")
+        output.emit()
+        output.emit(f"{' and '.join(counts)} in {store.path} (model: {model})")
+    if not people:
+        output.note("Nobody is enrolled. Enrol people with: eigenfaces enroll FOLDER")
+
+
+@app.command()
+def remove(
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Whom to erase.")] = None,
+    photo: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", readable=False, help="Erase only this photo of them."),
+    ] = None,
+    strangers: Annotated[
+        bool, typer.Option("--strangers", help="Erase the faces from enroll --strangers instead.")
+    ] = False,
+    gallery: options.GalleryOption = None,
+    format: options.FormatOption = Format.table,
+) -> None:
+    """Erase a person, or one photo of them, from the gallery file."""
+    if (name is None) != strangers or (strangers and photo):
+        raise typer.BadParameter("give a NAME, or --strangers alone.", param_hint="NAME")
+    from eigenfaces.recognizer import Recognizer
+
+    recognizer = Recognizer(gallery)
+    faces = recognizer.gallery.faces(name)
+    if name is not None:
+        recognizer.remove(name, photo=photo)
+    elif faces:
+        recognizer.gallery.remove(faces)
+    left = len(recognizer.gallery.faces(name))
+    removed = len(faces) - left
+    rest = f"{left} left" if left else "none left"
+    message = f"Removed {output.counted(removed, 'photo')} of {name or 'strangers'}; {rest}."
+    _confirm(format, message, name=name, removed=removed, photos=left)
+
+
+@app.command()
+def rename(
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The name now.")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The name from now on.")],
+    merge: Annotated[
+        bool, typer.Option("--merge", help="If NEW is enrolled too, make the two one person.")
+    ] = False,
+    gallery: options.GalleryOption = None,
+    format: options.FormatOption = Format.table,
+) -> None:
+    """Give someone another name."""
+    _open(gallery).rename(old, new, merge=merge)
+    _confirm(format, f"{old} is now {new}.", old=old, new=new)
+
+
+def _open(path: Path | None) -> "Gallery":
+    from eigenfaces.gallery import Gallery
+    from eigenfaces.paths import default_gallery
+
+    return Gallery(path.expanduser() if path else default_gallery())
+
+
+def _confirm(format: Format, message: str, **record: object) -> None:
+    if format is Format.json:
+        output.emit_json(record)
+    elif format is Format.csv:
+        output.emit_rows(format, list(record), [list(record.values())])
+    else:
+        output.emit(message)

@@ -1,0 +1,166 @@
+"""Results to stdout; warnings, errors and progress to stderr. Names and paths stay text."""
+
+import csv
+import io
+import json
+import logging
+import sys
+import time
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import typer
+
+from eigenfaces.cli.options import Format
+from eigenfaces.errors import EigenfacesError
+from eigenfaces.names import spreadsheet_text, terminal_text
+
+
+def emit(line: str = "") -> None:
+    """Write one line of results, at once, so that whatever reads a pipe need not wait."""
+    sys.stdout.write(f"{terminal_text(line)}\n")
+    sys.stdout.flush()
+
+
+def note(message: str) -> None:
+    """Say something that is not a result."""
+    sys.stderr.write(f"{terminal_text(message)}\n")
+
+
+def warn(message: str) -> None:
+    note(f"Warning: {message}")
+
+
+def error(message: str) -> None:
+    note(f"Error: {message}")
+
+
+def emit_json(record: Mapping[str, Any]) -> None:
+    """One object on one line. Paths become strings."""
+    emit(json.dumps(record, default=str))
+
+
+def emit_csv(cells: Iterable[object]) -> None:
+    """One row. None is an empty cell, and no text can run as a formula."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(map(_csv_cell, cells))
+    emit(line.getvalue())
+
+
+def emit_row(cells: Sequence[object], widths: Sequence[int]) -> None:
+    """One row of a table whose column widths are known beforehand."""
+    texts = map(_table_cell, cells)
+    padded = (
+        text + " " * (width - text_width(text)) for text, width in zip(texts, widths, strict=True)
+    )
+    emit("  ".join(padded).rstrip())
+
+
+def emit_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = [[title.upper().replace("_", " ") for title in header], *rows]
+    widths = [
+        max(text_width(_table_cell(cell)) for cell in column) for column in zip(*table, strict=True)
+    ]
+    for row in table:
+        emit_row(row, widths)
+
+
+def emit_rows(format: Format, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """The same rows as CSV or as a table."""
+    if format is Format.csv:
+        for row in (header, *rows):
+            emit_csv(row)
+    else:
+        emit_table(header, rows)
+
+
+def text_width(text: str) -> int:
+    """How many columns of a terminal ``text`` takes."""
+    letters = (letter for letter in terminal_text(text) if not unicodedata.combining(letter))
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in letters)
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    """As in "1 photo" and "1,200 photos"."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+@contextmanager
+def progress(
+    description: str, total: int | Callable[[], int] | None, unit: str = "photos"
+) -> Iterator[Callable[[], None]]:
+    """A bar with the rate and the time left, on a terminal only. Yields what to call at each step.
+
+    A ``total`` that is costly to count may be a function, called only if the bar is shown.
+    """
+    if not sys.stderr.isatty() or (steps := total() if callable(total) else total) == 1:
+        yield lambda: None
+        return
+    from rich import progress as rich
+    from rich.console import Console
+
+    bar = rich.Progress(
+        rich.TextColumn("{task.description}", markup=False),
+        rich.BarColumn(),
+        rich.MofNCompleteColumn(),
+        rich.TextColumn("{task.fields[rate]}"),
+        rich.TimeRemainingColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),  # above the bar; but never out of a pipe or file
+    )
+    task = bar.add_task(description, total=steps, rate="")
+    started = time.monotonic()
+
+    def advance() -> None:
+        rate = (bar.tasks[0].completed + 1) / max(time.monotonic() - started, 1e-3)
+        bar.update(task, advance=1, rate=f"{rate:,.1f} {unit}/s")
+
+    with bar:
+        yield advance
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    """Round a command: show the library's warnings, and turn its errors into exit code 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name the locale cannot spell
+    logger, handler = logging.getLogger("eigenfaces"), _Messages()
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # Typer ends quietly, as it does on Ctrl-C
+    except (EigenfacesError, OSError) as failure:
+        error(explain(failure))
+        raise typer.Exit(1) from failure
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+
+
+def explain(failure: Exception) -> str:
+    if isinstance(failure, OSError) and failure.strerror:
+        return f"{failure.filename}: {failure.strerror}" if failure.filename else failure.strerror
+    return str(failure)
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        (warn if record.levelno >= logging.WARNING else note)(record.getMessage())
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, bool):
+        return json.dumps(value)
+    return (
+        value if value is None or isinstance(value, int | float) else spreadsheet_text(str(value))
+    )
+
+
+def _table_cell(value: object) -> str:
+    return "-" if value is None else str(value)

@@ -1,0 +1,129 @@
+"""``eigenfaces recognize``."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from eigenfaces.cli import options, output
+from eigenfaces.cli.listings import ByPerson, ByPhoto
+from eigenfaces.cli.options import Detector, Format
+from eigenfaces.errors import DatasetError, PhotoError
+
+if TYPE_CHECKING:
+    from eigenfaces.images import OutputFolder
+    from eigenfaces.recognizer import PhotoResult
+
+
+def recognize(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", readable=False, help="Photos, or folders to search."),
+    ],
+    false_accept_rate: options.RateOption = options.DEFAULT_RATE,
+    top: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="List the N most alike people too.")
+    ] = None,
+    neighbors: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="K", help="Let the K most alike photos vote for the nearest."),
+    ] = None,
+    annotate: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", file_okay=False, help="Write copies with the faces marked."),
+    ] = None,
+    copy_to: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", file_okay=False, help="Copy photos into a folder per person."),
+    ] = None,
+    by_person: Annotated[
+        bool, typer.Option("--by-person", help="List each person's photos, and who was not seen.")
+    ] = False,
+    gallery: options.GalleryOption = None,
+    model: options.ModelOption = None,
+    detector: options.DetectorOption = Detector.auto,
+    format: options.FormatOption = Format.table,
+    jobs: options.JobsOption = None,
+    scheduler: options.SchedulerOption = None,
+) -> None:
+    """Name the faces in photos, or say that they are unknown."""
+    from eigenfaces.images import OutputFolder
+    from eigenfaces.recognizer import Recognizer
+
+    recognizer = Recognizer(gallery, model=model, detector=detector)
+    recognizer.gallery.require_people()
+    names = recognizer.namer.current()[0].names
+    listing = ByPerson(format, names) if by_person else ByPhoto(format, names, bool(top))
+    marked, copies = (OutputFolder(root) if root else None for root in (annotate, copy_to))
+    outputs = [root for root in (annotate, copy_to) if root]
+    results = recognizer.recognize_all(
+        _inputs(paths, outputs),
+        false_accept_rate=false_accept_rate,
+        top=top or 0,
+        neighbors=neighbors,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    seen = failed = False
+    bar = output.progress("Recognising", lambda: sum(1 for _ in _inputs(paths, outputs)))
+    with closing(results), bar as advance:
+        for result in results:
+            listing.add(result)
+            problem = result.error or _write_copies(result, marked, copies)
+            if problem:
+                output.error(problem)
+            seen, failed = True, failed or bool(problem)
+            advance()
+    if not seen:
+        raise DatasetError(f"There are no photos in {', '.join(map(str, paths))}.")
+    listing.finish()
+    if failed:
+        raise typer.Exit(1)
+
+
+def _inputs(paths: list[Path], outputs: list[Path]) -> Iterable[Path]:
+    """The photos under ``paths``, without any that this command writes or wrote below them."""
+    from eigenfaces.images import find_photos
+
+    written = [root.resolve() for root in outputs]
+    searched = [path.resolve() for path in paths if path.is_dir()]
+    photos: Iterable[Path] = find_photos(paths)
+    if any(one.is_relative_to(root) for root in written for one in searched):
+        photos = list(photos)  # copies will land among the inputs, so list those first
+    nested = [
+        root
+        for root in written
+        if any(root.is_relative_to(one) for one in searched)
+        and not any(one.is_relative_to(root) for one in searched)
+    ]
+    if not nested:
+        return photos
+    named = set(paths)
+    return (
+        photo
+        for photo in photos
+        if photo in named or not any(photo.parent.resolve().is_relative_to(root) for root in nested)
+    )
+
+
+def _write_copies(
+    result: "PhotoResult", marked: "OutputFolder | None", copies: "OutputFolder | None"
+) -> str | None:
+    """Write what was asked for of one photo. Returns what went wrong, if anything did."""
+    from eigenfaces.images import Label, annotate, open_photo
+
+    try:
+        if marked and result.faces:
+            labels = [
+                Label(face.box, f"{number} {face.name or 'unknown'}", face.name is not None)
+                for number, face in enumerate(result.faces, start=1)
+            ]
+            marked.save(annotate(open_photo(result.path).rgb(), labels), result.path)
+        if copies:
+            for name in dict.fromkeys(face.name for face in result.faces if face.name):
+                copies.copy(result.path, name)
+    except (PhotoError, OSError) as failure:
+        return output.explain(failure)
+    return None

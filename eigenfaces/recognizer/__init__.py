@@ -1,0 +1,23 @@
+"""Enrolling people and naming their faces: a gallery, a model and a detector put together."""
+
+from eigenfaces.gallery import Person
+from eigenfaces.recognizer.recognizer import Recognizer
+from eigenfaces.recognizer.results import (
+    Candidate,
+    Enrolment,
+    Face,
+    PhotoResult,
+    Skipped,
+    Verification,
+)
+
+__all__ = [
+    "Candidate",
+    "Enrolment",
+    "Face",
+    "Person",
+    "PhotoResult",
+    "Recognizer",
+    "Skipped",
+    "Verification",
+]

@@ -1,0 +1,184 @@
+"""From photos to stored faces: which face, what is done already, and when to save."""
+
+import logging
+import os
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from eigenfaces.errors import PhotoError
+from eigenfaces.gallery import Gallery, NewFace, Receipt, StoredFace, VectorCache
+from eigenfaces.geometry import Box
+from eigenfaces.images import PhotoSource, open_photo
+from eigenfaces.pipeline import FoundFace, Pipeline, Scan
+from eigenfaces.recognizer.models import SHIPPED, ModelChoice
+from eigenfaces.recognizer.results import Enrolment, Skipped
+
+# A commit costs several disk flushes, so photos share one; a kill loses at most this much work.
+_PHOTOS_PER_COMMIT = 32
+_SECONDS_PER_COMMIT = 1.0
+
+_log = logging.getLogger(__name__)
+
+Named = tuple[str | None, Path]
+"""Whose photo it is, or None for a stranger's, and where."""
+
+
+@dataclass(frozen=True)
+class Enroller:
+    """One enrolment's settings. ``face`` counts from 1; None takes each photo's subject."""
+
+    gallery: Gallery
+    cache: VectorCache
+    pipeline: Pipeline
+    choice: ModelChoice
+    face: int | None = None
+    replace: bool = False
+
+    def files(
+        self, photos: Iterable[Named], jobs: int | None, scheduler: str | None
+    ) -> Iterator[tuple[str | None, Enrolment]]:
+        """Enrol files in parallel, yielding each one's outcome once it is safely stored."""
+        by_person: dict[str | None, list[Path]] = defaultdict(list)
+        for name, path in photos:
+            by_person[name].append(path)
+        waiting: list[Named] = []
+        for name, paths in by_person.items():
+            stored = _Stored(self.gallery.faces(name))
+            for path in paths:
+                if self.face is None and stored.has(path, alone_at_path=self.replace):
+                    yield name, Enrolment(already_enrolled=1)
+                else:
+                    waiting.append((name, path))
+        scans = self.pipeline.scan_all(
+            (path for _, path in waiting), jobs=jobs, scheduler=scheduler, digest=True
+        )
+        yield from self._store(zip((name for name, _ in waiting), scans, strict=True))
+
+    def sources(self, name: str, photos: Iterable[PhotoSource], box: Box | None) -> Enrolment:
+        """Enrol one person from files or pictures in memory."""
+        scans = ((name, self._scan(photo, box)) for photo in photos)
+        return Enrolment.total(outcome for _, outcome in self._store(scans))
+
+    def _scan(self, source: PhotoSource, box: Box | None) -> Scan:
+        if box is None:
+            return self.pipeline.scan(source, digest=True)
+        photo = open_photo(source)
+        width, height = photo.size
+        if (
+            min(box.width, box.height) < 1
+            or 2 * box.shared_area(Box(0, 0, width, height)) < box.area
+        ):
+            raise PhotoError(
+                f"{photo.label}: the box {tuple(box)} is not within its {width}×{height} pixels. "
+                "A box is x, y, width and height."
+            )
+        return Scan(photo.path, photo.digest, [self.pipeline.face_at(photo, box)], has_subject=True)
+
+    def _store(
+        self, scans: Iterable[tuple[str | None, Scan]]
+    ) -> Iterator[tuple[str | None, Enrolment]]:
+        batch: list[tuple[str | None, Scan]] = []
+        due = time.monotonic() + _SECONDS_PER_COMMIT
+        for item in scans:
+            batch.append(item)
+            if len(batch) == _PHOTOS_PER_COMMIT or time.monotonic() >= due:
+                yield from self._commit(batch)
+                batch, due = [], time.monotonic() + _SECONDS_PER_COMMIT
+        yield from self._commit(batch)
+
+    def _commit(
+        self, batch: Sequence[tuple[str | None, Scan]]
+    ) -> Iterator[tuple[str | None, Enrolment]]:
+        picks = [self._pick(scan) for _, scan in batch]
+        faces = [
+            NewFace(name, scan.digest or "", pick.box, _where(scan.path), pick.crop, pick.vector)
+            for (name, scan), pick in zip(batch, picks, strict=True)
+            if not isinstance(pick, Skipped)
+        ]
+        receipts = iter(self._add(faces))
+        for (name, scan), pick in zip(batch, picks, strict=True):
+            if isinstance(pick, Skipped):
+                yield name, Enrolment(skipped=(pick,))
+            else:
+                yield name, self._outcome(name, scan, next(receipts))
+
+    def _add(self, faces: list[NewFace]) -> list[Receipt]:
+        gallery, record = self.gallery, self.choice.record
+        # Enrolling finished photos again is how a gallery is moved to another model.
+        adopt = self.choice.adopt and gallery.own_model() != record
+        if not faces and not (adopt and gallery.path.exists()):
+            return []
+        with gallery.file.writing():
+            if adopt:
+                gallery.set_own_model(record)
+                _log.info("The gallery's model is now %s.", record.path if record else SHIPPED)
+            return gallery.add(faces, self.cache, replace=self.replace)
+
+    def _pick(self, scan: Scan) -> FoundFace | Skipped:
+        count = len(scan.faces)
+        if scan.error:
+            return Skipped(scan.path, scan.error.removeprefix(f"{scan.path}: "), unreadable=True)
+        if count == 0:
+            return Skipped(scan.path, "no face found")
+        if self.face is not None and self.face > count:
+            return Skipped(scan.path, f"there is no face {self.face}: found {count}")
+        if self.face is None and not scan.has_subject:
+            return Skipped(
+                scan.path,
+                f"{count} faces and none stands out; choose one with --face K "
+                "(recognize --annotate shows the numbers)",
+            )
+        return scan.faces[(self.face or 1) - 1]
+
+    def _outcome(self, name: str | None, scan: Scan, receipt: Receipt) -> Enrolment:
+        twin = receipt.duplicate_of
+        if twin and twin.name != name:
+            reason = (
+                f"this face is already enrolled as '{twin.name}'; "
+                "if that is wrong, take it away with gallery remove NAME --photo PATH"
+            )
+            return Enrolment(skipped=(Skipped(scan.path, reason),))
+        notes = []
+        if not twin and self.face is None and len(scan.faces) > 1:
+            notes.append(f"{len(scan.faces)} faces; enrolled the subject, which is face 1")
+        owners = {other.name for other in receipt.same_path}
+        if name in owners and self.replace:
+            notes.append("replaced the earlier photo from this path")
+        elif name in owners and not twin:
+            notes.append("added beside a different photo from this path; --replace drops that one")
+        elif owners and not twin:
+            notes.append("a different photo from this path is kept under another name")
+        label = scan.path or "picture"
+        return Enrolment(
+            added=0 if twin else 1,
+            already_enrolled=1 if twin else 0,
+            notes=tuple(f"{label}: {note}" for note in notes),
+        )
+
+
+class _Stored:
+    """One person's stored photos, to know finished work by its hash without decoding it."""
+
+    def __init__(self, faces: list[StoredFace]) -> None:
+        self._digests = {face.digest for face in faces}
+        self._by_path: dict[Path | None, set[str]] = defaultdict(set)
+        for face in faces:
+            self._by_path[face.path].add(face.digest)
+
+    def has(self, path: Path, alone_at_path: bool) -> bool:
+        if not self._digests:
+            return False
+        try:
+            digest = open_photo(path).digest
+        except PhotoError:
+            return False  # scanning it will report the cause
+        if alone_at_path and self._by_path[_where(path)] - {digest}:
+            return False
+        return digest in self._digests
+
+
+def _where(path: Path | None) -> Path | None:
+    return path and Path(os.path.realpath(path))

@@ -1,0 +1,60 @@
+"""Which model a recogniser uses, and what its gallery records about it."""
+
+import logging
+import os
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from eigenfaces.errors import ModelError
+from eigenfaces.gallery import Encoder, Gallery, ModelRecord
+from eigenfaces.matching import template
+from eigenfaces.model import Model, load_model
+
+SHIPPED = "shipped"
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """A model, and its file if that is a custom one."""
+
+    model: Model
+    record: ModelRecord | None
+    adopt: bool
+    """Whether enrolling makes it the gallery's own."""
+
+
+def choose_model(named: str | os.PathLike[str] | Model | None, gallery: Gallery) -> ModelChoice:
+    """The model named, else the one in ``EIGENFACES_MODEL``, else the gallery's own."""
+    if isinstance(named, Model):  # it has no file to record
+        return ModelChoice(named, None, adopt=False)
+    named = named or os.environ.get("EIGENFACES_MODEL")
+    if not named:
+        return _own_model(gallery)
+    if os.fspath(named) == SHIPPED:
+        return ModelChoice(load_model(), None, adopt=True)
+    path = Path(named).expanduser()
+    model = load_model(path)
+    return ModelChoice(model, ModelRecord(path.resolve(), model.fingerprint), adopt=True)
+
+
+def encoder_of(model: Model) -> Encoder:
+    return Encoder(model.fingerprint, model.describe, partial(template, model))
+
+
+def _own_model(gallery: Gallery) -> ModelChoice:
+    own = gallery.own_model()
+    if own is None:
+        return ModelChoice(load_model(), None, adopt=False)
+    if not own.path.exists():
+        raise ModelError(
+            f"{gallery.path} uses the model {own.path}, which is gone. "
+            f"Say where it is with --model FILE, or use --model {SHIPPED}."
+        )
+    model = load_model(own.path)
+    changed = model.fingerprint != own.fingerprint
+    if changed:
+        _log.warning("The model %s has changed since the last enrolment; using it.", own.path)
+    return ModelChoice(model, ModelRecord(own.path, model.fingerprint), adopt=changed)
