@@ -159,11 +159,12 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         """
         axes, spreads = self.components_, np.sqrt(self.explained_variance_, dtype=np.float64)
         column_spreads = np.linalg.norm(axes * spreads[:, None], axis=0)
-        # A stored value is off by up to eps/2 of its size, which is some spreads from the mean.
-        rounding = np.finfo(axes.dtype).eps / 2 * (np.abs(self.mean_) + 8 * column_spreads)
-        # The leading axes of pure noise overstate it by this factor (Marchenko and Pastur).
-        overstatement = 1 + np.sqrt(len(self.mean_) / self.n_samples_)
-        noise = overstatement * np.linalg.norm(axes * rounding, axis=1)
+        n, d = self.n_samples_, len(self.mean_)
+        # Storing a value rounds it by up to eps/2 of its size, and summing for the mean adds more.
+        relative = np.finfo(axes.dtype).eps / 2 + np.finfo(np.float64).eps * np.sqrt(n * d)
+        rounding = relative * (np.abs(self.mean_) + 8 * column_spreads)
+        # The leading axes of pure noise overstate it by 1 + √(d/n) (Marchenko and Pastur).
+        noise = (1 + np.sqrt(d / n)) * np.linalg.norm(axes * rounding, axis=1)
         return np.where(spreads > noise, spreads, 0)
 
     def __sklearn_is_fitted__(self) -> bool:

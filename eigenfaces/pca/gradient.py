@@ -30,13 +30,15 @@ def gradient(rows: NDArray, axis: NDArray) -> NDArray:
 def by_gradient_ascent(data: Centred, goal: Goal, rng: Generator) -> tuple[NDArray, NDArray]:
     """Find one axis at a time, removing each from the data before looking for the next."""
     rows = replace(data, dtype=np.dtype(np.float64)).whole()  # float32 cannot see so flat a slope
-    noise = (np.finfo(np.float64).eps * norm(rows)) ** 2
+    noise = 16 * np.finfo(np.float64).eps * norm(rows)
     squares, axes = np.empty(0), np.empty((0, rows.shape[1]))
     while len(axes) < goal.count(squares):
-        # At w = 0 the gradient is 0 too. A random start is neither that nor any other flat spot.
-        axis = _unit(_across(axes, rng.standard_normal(rows.shape[1:])))
-        if projected_square(rows, axis) > 0 and norm(rows) ** 2 > noise:
-            axis = _climb(rows, axis, axes)
+        if norm(rows) > noise:
+            # A random blend of the rows is not 0, where the gradient is 0 too, nor another flat.
+            start = rng.standard_normal(rows.shape[:1]) @ rows
+            axis = _climb(rows, _unit(_across(axes, start)), axes)
+        else:  # no variance is left, so any new direction will do
+            axis = _unit(_across(axes, rng.standard_normal(rows.shape[1:])))
         squares, axes = np.append(squares, projected_square(rows, axis)), np.vstack([axes, axis])
         rows -= np.outer(rows @ axis, axis)
     order = np.argsort(-squares, kind="stable")  # rounding can swap equal variances
@@ -79,7 +81,10 @@ def _best_turn(rows: NDArray, axis: NDArray, towards: NDArray) -> NDArray:
 
 
 def _across(axes: NDArray, vector: NDArray) -> NDArray:
-    return vector - (axes @ vector) @ axes
+    """The part of ``vector`` at right angles to ``axes``."""
+    for _ in range(2):  # the second pass removes the rounding errors of the first
+        vector = vector - (axes @ vector) @ axes
+    return vector
 
 
 def _unit(vector: NDArray) -> NDArray:
