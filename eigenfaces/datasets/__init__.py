@@ -1,0 +1,7 @@
+"""Public data: fetched once, checked against pinned sums, and kept in the data folder."""
+
+from eigenfaces.datasets.lfw import fetch_lfw
+from eigenfaces.datasets.mnist import fetch_mnist
+from eigenfaces.datasets.yunet import fetch_yunet
+
+__all__ = ["fetch_lfw", "fetch_mnist", "fetch_yunet"]

@@ -1,0 +1,70 @@
+"""Filling a folder all at once or not at all."""
+
+import tarfile
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from shutil import copyfileobj
+
+from eigenfaces.datasets.download import Progress
+from eigenfaces.errors import DatasetError
+
+
+@contextmanager
+def filling(home: Path) -> Iterator[Path]:
+    """Yield an empty folder whose entries move into ``home`` only if the block succeeds.
+
+    They replace their namesakes; anything else the user keeps in ``home`` stays. The yielded
+    folder's parent is scratch space, which is deleted either way.
+    """
+    existed = home.exists()
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".fetching-", dir=home) as scratch:
+            new = Path(scratch, "new")
+            new.mkdir()
+            yield new
+            for entry in sorted(new.iterdir()):
+                with suppress(FileNotFoundError):
+                    (home / entry.name).rename(Path(scratch, f"old-{entry.name}"))
+                entry.rename(home / entry.name)
+    except OSError as error:
+        raise DatasetError(
+            f"Cannot fill {home}: {error}. To keep data somewhere else, set EIGENFACES_DATA."
+        ) from error
+    finally:
+        if not existed:
+            with suppress(OSError):
+                home.rmdir()  # succeeds only if nothing came
+
+
+def unpack(archive: Path, folder: Path, progress: Progress | None = None) -> None:
+    """Write out a tar archive's plain files. Links, and paths that leave ``folder``, are errors."""
+    size = archive.stat().st_size
+    try:
+        with archive.open("rb") as raw, tarfile.open(fileobj=raw) as tar:
+            for member in tar:
+                if member.isdir():
+                    continue
+                content = tar.extractfile(member) if member.isfile() else None
+                if content is None or _escapes(member.name):
+                    raise DatasetError(
+                        f"{archive}: refused, because {member.name!r} is not a plain file "
+                        "inside the archive's folder."
+                    )
+                target = folder / member.name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with target.open("wb") as file:
+                    copyfileobj(content, file)
+                if progress:
+                    progress(f"Unpacking {archive.name}", raw.tell(), size)
+    except (tarfile.TarError, EOFError, zlib.error) as error:
+        raise DatasetError(f"{archive}: not a tar archive, or a damaged one.") from error
+
+
+def _escapes(name: str) -> bool:
+    return any(
+        path.anchor or ".." in path.parts for path in (PurePosixPath(name), PureWindowsPath(name))
+    )

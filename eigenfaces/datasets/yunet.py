@@ -1,0 +1,29 @@
+"""The YuNet face detector (Wu, Peng and Yu, 2023), as OpenCV publishes it under MIT."""
+
+import shutil
+from pathlib import Path
+
+from eigenfaces.datasets.download import Progress, Remote, check_sum, download, sha256
+from eigenfaces.datasets.unpacking import filling
+from eigenfaces.paths import YUNET_FILE, data_folder
+
+MODEL = Remote(
+    YUNET_FILE,
+    f"https://huggingface.co/opencv/face_detection_yunet/resolve/main/{YUNET_FILE}",
+    "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
+)
+
+
+def fetch_yunet(source: Path | None = None, progress: Progress | None = None) -> Path:
+    """The detector's file in the data folder. ``source`` is a copy of it, or that copy's folder."""
+    file = data_folder() / MODEL.name
+    if source is None and file.is_file() and sha256(file) == MODEL.sha256:
+        return file
+    with filling(file.parent) as new:
+        if source is None:
+            download(MODEL, new, progress)
+        else:
+            given = source / MODEL.name if source.is_dir() else source
+            check_sum(given, MODEL)
+            shutil.copyfile(given, new / MODEL.name)
+    return file
