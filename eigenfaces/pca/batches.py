@@ -36,7 +36,8 @@ class BatchFit:
         # The scatter of two groups is the scatter within each, plus that of their two means
         # (Chan, Golub and LeVeque, 1979). No large sums are subtracted, so no digits are lost.
         shift, share = batch.mean - self._mean, n / (self.count + n)
-        check_spread(float(np.abs(shift).max()), batch.dtype)
+        spread_so_far = np.sqrt(self._scatter.diagonal().max() / (self.count or 1))
+        check_spread(max(np.abs(shift).max(), spread_so_far), batch.dtype)
         for block in batch.row_blocks():
             add_products(self._scatter, block)
         add_products(self._scatter, shift[None] * np.sqrt(self.count * share))

@@ -7,9 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-# Rows or columns centred at a time: enough for BLAS to reach full speed.
-_BLOCK = 512
-
 
 @dataclass(frozen=True, eq=False)
 class Centred:
@@ -33,12 +30,11 @@ class Centred:
         return self._centre(self.rows, self.mean)
 
     def row_blocks(self) -> Iterator[NDArray]:
-        for start in range(0, self.shape[0], _BLOCK):
-            yield self._centre(self.rows[start : start + _BLOCK], self.mean)
+        for rows in _slices(*self.shape):
+            yield self._centre(self.rows[rows], self.mean)
 
     def column_blocks(self) -> Iterator[tuple[slice, NDArray]]:
-        for start in range(0, self.shape[1], _BLOCK):
-            columns = slice(start, start + _BLOCK)
+        for columns in _slices(*self.shape[::-1]):
             yield columns, self._centre(self.rows[:, columns], self.mean[columns])
 
     def sum_of_squares(self) -> float:
@@ -92,3 +88,9 @@ def check_spread(spread: float, dtype: np.dtype) -> None:
             f"The values span {spread:.3g}, but in {dtype} they must span between "
             f"{smallest:g} and {largest:g}. Multiply them by a constant first."
         )
+
+
+def _slices(count: int, length: int) -> Iterator[slice]:
+    """Cut ``count`` lines of ``length`` values into blocks that BLAS takes at full speed."""
+    step = max(512, 2**14 // length)
+    return (slice(start, start + step) for start in range(0, count, step))

@@ -39,6 +39,11 @@ def test_weak_float32_variances_survive_at_any_scale(scale):
     assert_allclose(batched(np.split(rows, 3)).basis().variances, exact_variances(rows), 1e-4)
 
 
+def test_means_may_differ_by_less_than_can_be_squared():
+    fit = batched([[[-1], [1]], [[1e-200]], [[0]]])
+    assert_allclose(fit.basis().variances, [2 / 3])
+
+
 def test_constant_batches_have_no_variance():
     assert_array_equal(batched([np.full((3, 2), 0.1)] * 3).basis().variances, [0, 0])
 

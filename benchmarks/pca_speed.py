@@ -1,0 +1,90 @@
+"""Time, peak memory and accuracy of our PCA beside scikit-learn's, both with their defaults.
+
+    eigenfaces fetch lfw
+    python benchmarks/pca_speed.py
+
+Prints a Markdown table, and exits with 1 if a target is missed.
+"""
+
+import argparse
+import sys
+import time
+import tracemalloc
+from statistics import geometric_mean
+
+import numpy as np
+from PIL import Image
+from scipy.linalg import svdvals
+from sklearn.decomposition import PCA as TheirPCA
+
+from eigenfaces.datasets import fetch_lfw
+from eigenfaces.pca.estimator import PCA
+
+# Photos, and the (width, height) of each: the sizes of ORL and of two common cuts of LFW.
+CASES = [(400, (92, 112)), (1288, (47, 62)), (9525, (47, 62))]
+FACE_BOX = (78, 70, 172, 195)
+
+
+def faces(count, size):
+    rows = []
+    for path in sorted((fetch_lfw() / "lfw_funneled").glob("*/*.jpg"))[:count]:
+        with Image.open(path) as photo:
+            rows.append(np.ravel(photo.convert("L").resize(size, box=FACE_BOX)))
+    return np.array(rows, dtype=np.float32) / 255
+
+
+def best_time(pca, rows, repeats):
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        pca.fit(rows)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def peak_megabytes(pca, rows):
+    """numpy reports its arrays to tracemalloc, and scipy's LAPACK workspaces are numpy arrays."""
+    tracemalloc.start()
+    pca.fit(rows)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def worst_error(pca, exact):
+    return np.abs(pca.explained_variance_ / exact[: pca.n_components_] - 1).max()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--repeats", type=int, default=3, help="timed fits; the best counts")
+    repeats = parser.parse_args().repeats
+
+    print("Each pair is ours / scikit-learn's.\n")
+    print("| Data | Components | Seconds | Speed-up | Peak MB | Worst variance error |")
+    print("|---|---|---|---|---|---|")
+    speedups, lean_and_exact = [], True
+    for count, size in CASES:
+        rows = faces(count, size)
+        exact = svdvals(rows - rows.mean(axis=0, dtype=np.float64)) ** 2 / (count - 1)
+        for wanted in (150, 0.95):
+            pair = PCA(wanted), TheirPCA(wanted)
+            memory = [peak_megabytes(pca, rows) for pca in pair]  # also warms both up
+            seconds = [best_time(pca, rows, repeats) for pca in pair]
+            errors = [worst_error(pca, exact) for pca in pair]
+            speedups.append(seconds[1] / seconds[0])
+            lean_and_exact &= memory[0] <= memory[1] and errors[0] <= 1e-3
+            print(
+                f"| {count}×{rows.shape[1]} | {wanted} | {seconds[0]:.2f} / {seconds[1]:.2f} "
+                f"| {speedups[-1]:.1f}× | {memory[0]:.0f} / {memory[1]:.0f} "
+                f"| {errors[0]:.0e} / {errors[1]:.0e} |",
+                flush=True,
+            )
+    met = lean_and_exact and min(speedups) >= 1.5 and geometric_mean(speedups) >= 3
+    print(f"\nGeometric mean speed-up: {geometric_mean(speedups):.1f}×")
+    print("Targets (1.5× each, 3× mean, error 1e-3, no more memory):", "met" if met else "MISSED")
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
