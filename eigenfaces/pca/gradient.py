@@ -47,20 +47,19 @@ def by_gradient_ascent(data: Centred, goal: Goal, rng: Generator) -> tuple[NDArr
 
 def _climb(rows: NDArray, axis: NDArray, found: NDArray) -> NDArray:
     """Ascend f over the unit vectors at right angles to the axes already ``found``."""
-    heading, last_slope = np.zeros_like(axis), np.inf
+    heading, last = np.zeros_like(axis), axis
     for _ in range(MAX_STEPS):
         # The part of the gradient along w would only lengthen w; the rest turns it.
         full = gradient(rows, axis)
         height = full @ axis / 2
         uphill = _across(found, full - 2 * height * axis)
-        slope = float(norm(uphill))
-        if slope <= _FLAT * height:
+        if norm(uphill) <= _FLAT * height:
             return axis
-        # Keeping some of the last heading (Fletcher and Reeves) stops the path zigzagging
+        # Keeping some of the last heading (Polak and Ribière) stops the path zigzagging
         # along the ridge that two nearly equal variances make.
-        heading = uphill + (slope / last_slope) ** 2 * heading
+        heading = uphill + max(0, uphill @ (uphill - last) / (last @ last)) * heading
         heading -= (heading @ axis) * axis
-        axis, last_slope = _best_turn(rows, axis, _unit(heading)), slope
+        axis, last = _best_turn(rows, axis, _unit(heading)), uphill
     warnings.warn(
         f"Gradient ascent did not converge on component {len(found) + 1} in {MAX_STEPS} steps. "
         'Use solver="auto" for an exact answer.',
