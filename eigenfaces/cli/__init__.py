@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from eigenfaces.cli import demo, enroll, gallery, recognize, verify
+from eigenfaces.cli import demo, enroll, fetch, gallery, recognize, verify
 from eigenfaces.cli.output import emit, reporting
 
 
@@ -33,13 +33,15 @@ app.command()(enroll.enroll)
 app.command()(recognize.recognize)
 app.command()(verify.verify)
 app.add_typer(gallery.app, name="gallery")
+app.command()(fetch.fetch)
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
+        from importlib.metadata import distributions
 
-        emit(f"eigenfaces {version('eigenfaces')}")
+        versions = (installed.version for installed in distributions(name="eigenfaces"))
+        emit(f"eigenfaces {next(versions, '(not installed)')}")
         raise typer.Exit
 
 

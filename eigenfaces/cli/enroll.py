@@ -20,7 +20,7 @@ def enroll(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="PATH...",
+            metavar="PATH",
             readable=False,
             help="A folder per person, photos named after people, or with --name any photos.",
         ),

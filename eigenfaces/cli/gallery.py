@@ -22,8 +22,6 @@ def list_people(
     """List who is enrolled, and from how many photos."""
     store = _open(gallery)
     with store.file.reading():
-        if not store.path.exists():
-            store.require_people()
         people, strangers, own = store.people(), len(store.faces(None)), store.own_model()
     model = own.path if own else "shipped"
     if format is Format.json:
@@ -59,13 +57,13 @@ def remove(
         raise typer.BadParameter("give a NAME, or --strangers alone.", param_hint="NAME")
     from eigenfaces.recognizer import Recognizer
 
-    recognizer = Recognizer(gallery)
-    faces = recognizer.gallery.faces(name)
+    store = _open(gallery)
+    faces = store.faces(name)
     if name is not None:
-        recognizer.remove(name, photo=photo)
+        Recognizer(gallery).remove(name, photo=photo)
     elif faces:
-        recognizer.gallery.remove(faces)
-    left = len(recognizer.gallery.faces(name))
+        store.remove(faces)
+    left = len(store.faces(name))
     removed = len(faces) - left
     rest = f"{left} left" if left else "none left"
     message = f"Removed {output.counted(removed, 'photo')} of {name or 'strangers'}; {rest}."
@@ -89,9 +87,11 @@ def rename(
 
 def _open(path: Path | None) -> "Gallery":
     from eigenfaces.gallery import Gallery
-    from eigenfaces.paths import default_gallery
 
-    return Gallery(path.expanduser() if path else default_gallery())
+    store = Gallery(path)
+    if not store.path.exists():
+        store.require_people()  # which says how to start one
+    return store
 
 
 def _confirm(format: Format, message: str, **record: object) -> None:

@@ -20,13 +20,12 @@ from eigenfaces.names import spreadsheet_text, terminal_text
 
 def emit(line: str = "") -> None:
     """Write one line of results, at once, so that whatever reads a pipe need not wait."""
-    sys.stdout.write(f"{terminal_text(line)}\n")
-    sys.stdout.flush()
+    print(terminal_text(line), flush=True)
 
 
 def note(message: str) -> None:
     """Say something that is not a result."""
-    sys.stderr.write(f"{terminal_text(message)}\n")
+    print(terminal_text(message), file=sys.stderr)
 
 
 def warn(message: str) -> None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def recognize(
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH...", readable=False, help="Photos, or folders to search."),
+        typer.Argument(metavar="PATH", readable=False, help="Photos, or folders to search."),
     ],
     false_accept_rate: options.RateOption = options.DEFAULT_RATE,
     top: Annotated[

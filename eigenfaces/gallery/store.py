@@ -16,14 +16,16 @@ from eigenfaces.gallery.records import ModelRecord, NewFace, Person, Receipt, St
 from eigenfaces.gallery.schema import PEOPLE_PER_BLOCK
 from eigenfaces.geometry import Box
 from eigenfaces.names import clean_name, suggest
+from eigenfaces.paths import default_gallery
 
 
 class Gallery:
-    """The gallery at ``path``. It holds nothing open, and only adding a face creates the file."""
+    """The gallery at ``path``, or the default one. It holds nothing open; writing creates it."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.file = GalleryFile(path)
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        # Path.expanduser would raise for a file name such as "~old.gallery".
+        self.path = Path(os.path.expanduser(default_gallery() if path is None else path))  # noqa: PTH111
+        self.file = GalleryFile(self.path)
 
     def revision(self) -> bytes:
         """A value that changes whenever anyone changes the people or their faces."""

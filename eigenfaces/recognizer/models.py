@@ -35,7 +35,7 @@ def choose_model(named: str | os.PathLike[str] | Model | None, gallery: Gallery)
         return _own_model(gallery)
     if os.fspath(named) == SHIPPED:
         return ModelChoice(load_model(), None, adopt=True)
-    path = Path(named).expanduser()
+    path = Path(os.path.expanduser(named))  # noqa: PTH111 (Path's raises for "~old.npz")
     model = load_model(path)
     return ModelChoice(model, ModelRecord(path.resolve(), model.fingerprint), adopt=True)
 

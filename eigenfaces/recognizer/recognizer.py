@@ -21,7 +21,6 @@ from eigenfaces.images import Photo, PhotoSource, open_photo
 from eigenfaces.matching import compare
 from eigenfaces.model import Model
 from eigenfaces.names import clean_name
-from eigenfaces.paths import default_gallery
 from eigenfaces.pipeline import FoundFace, Pipeline
 from eigenfaces.recognizer.enrolling import Enroller, Named
 from eigenfaces.recognizer.models import ModelChoice, choose_model, encoder_of
@@ -65,7 +64,7 @@ class Recognizer:
         model: str | os.PathLike[str] | Model | None = None,
         detector: str = "auto",
     ) -> None:
-        self.gallery = Gallery(default_gallery() if gallery is None else Path(gallery).expanduser())
+        self.gallery = Gallery(gallery)
         self._named_model = model
         self._detector = str(detector)
         self._lock = threading.Lock()
