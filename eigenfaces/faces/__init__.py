@@ -1,0 +1,1 @@
+"""From a picture to aligned faces: detectors propose, the aligner refines and checks."""

@@ -1,0 +1,115 @@
+"""Detectors: quick, generous proposals of where faces may be."""
+
+import os
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from eigenfaces.errors import EigenfacesError
+from eigenfaces.faces.crop import points_in_box
+from eigenfaces.paths import yunet_file
+
+DETECTORS = ("auto", "haar", "yunet", "none")
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Rough (5, 2) ``points``, and the detector's own ``evidence`` for a face, as log-odds."""
+
+    points: NDArray
+    evidence: float
+
+
+class Detector(Protocol):
+    def zoom(self, smallest: float, size: tuple[int, int]) -> float:
+        """How much to scale a picture of ``size`` to find faces from ``smallest`` pixels wide."""
+
+    def propose(self, grey: NDArray[np.uint8]) -> list[Proposal]:
+        """The places where an upright face may be."""
+
+
+class Haar(threading.local):
+    """OpenCV's bundled Viola-Jones cascade. Each thread gets its own, since it keeps state."""
+
+    def __init__(self) -> None:
+        folder = Path(cv2.__file__).parent / "data"
+        # Read from memory: on Windows OpenCV cannot open a path with accents.
+        text = (folder / "haarcascade_frontalface_alt2.xml").read_text(encoding="utf-8")
+        storage = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
+        self._cascade = cv2.CascadeClassifier()
+        self._cascade.read(storage.getFirstTopLevelNode())
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        return Haar, ()
+
+    def zoom(self, smallest: float, size: tuple[int, int]) -> float:
+        return 20 / smallest  # the cascade's window
+
+    def propose(self, grey: NDArray[np.uint8]) -> list[Proposal]:
+        # Coarse steps, and a single window is enough: the aligner mends the one and checks the
+        # other for less than a finer search would cost.
+        windows = np.reshape(self._cascade.detectMultiScale(grey, 1.25, minNeighbors=0), (-1, 4))
+        # OpenCV keeps only groups of two or more, so each window goes in twice. Sorting undoes
+        # the order in which its threads happened to finish.
+        boxes, votes = cv2.groupRectangles(sorted(windows.tolist()) * 2, 1, 0.25)
+        return [
+            Proposal(points_in_box(*box), 2.0 * float(np.log(count / 2)) - 3.0)
+            for box, count in zip(boxes, np.ravel(votes), strict=True)
+        ]
+
+
+class YuNet(threading.local):
+    """The small network of Wu, Peng and Yu (2023). It only finds faces; it never names them."""
+
+    def __init__(self, weights: NDArray[np.uint8]) -> None:
+        self._weights = weights
+        self._network = cv2.FaceDetectorYN.create(
+            "onnx", weights, np.empty(0, np.uint8), (32, 32), 0.6
+        )
+
+    @classmethod
+    def from_file(cls) -> "YuNet":
+        file = yunet_file()
+        try:
+            return cls(np.fromfile(file, np.uint8))
+        except (OSError, cv2.error) as error:
+            cause = "not a YuNet file" if file.is_file() else "YuNet is not there"
+            raise EigenfacesError(
+                f"{file}: {cause}. Run `eigenfaces fetch yunet`, or use `--detector haar`."
+            ) from error
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        return YuNet, (self._weights,)
+
+    def zoom(self, smallest: float, size: tuple[int, int]) -> float:
+        # It copes with 14 pixels and is surer with 24, which a small picture can afford.
+        return float(np.clip(128 / max(size), 14 / smallest, 24 / smallest))
+
+    def propose(self, grey: NDArray[np.uint8]) -> list[Proposal]:
+        self._network.setInputSize(grey.shape[::-1])
+        _, rows = self._network.detect(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
+        return [
+            Proposal(row[4:14].reshape(5, 2).astype(float), 30.0 * (float(row[14]) - 0.7))
+            for row in (() if rows is None else rows)
+        ]
+
+
+def choose_detector(name: str) -> Detector | None:
+    """The detector called ``name``, one of ``DETECTORS``; None for "none"."""
+    if name not in DETECTORS:
+        raise EigenfacesError(f"There is no detector {name!r}. Use one of {', '.join(DETECTORS)}.")
+    if name == "none":
+        return None
+    if name == "yunet" or (name == "auto" and has_yunet()):
+        return YuNet.from_file()
+    return Haar()
+
+
+def has_yunet() -> bool:
+    """Whether the user has fetched YuNet or named its file."""
+    return bool(os.environ.get("EIGENFACES_YUNET")) or yunet_file().is_file()

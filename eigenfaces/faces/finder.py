@@ -1,0 +1,158 @@
+"""Find every face in a photo: where to look, which proposals to believe, which face comes first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from eigenfaces.faces.alignment import WORKING_EYE_DISTANCE, Aligner, untransform
+from eigenfaces.faces.crop import (
+    CROP_EYE_DISTANCE,
+    box_around,
+    cut_crop,
+    eye_distance,
+    points_in_box,
+    shrink,
+    warp,
+)
+from eigenfaces.faces.detection import Detector, Proposal
+from eigenfaces.geometry import Box, rescale_points
+from eigenfaces.images import Photo
+
+_SMALLEST_FACE = 40  # pixels; a smaller face cannot be told from others
+_FACES_ACROSS = 66  # or this many to the longer side, which is 60 pixels in 12 megapixels
+_FACES_ACROSS_TURNED = 10
+_TURNS = (30, -30, 90, 180, 270)  # degrees anticlockwise
+_CONVINCING = 4.0  # log-odds
+_STANDS_OUT = 1.5
+
+
+@dataclass(frozen=True)
+class PlacedFace:
+    """A face's box and (5, 2) points in the upright, full-size photo, and its log-odds."""
+
+    box: Box
+    points: NDArray
+    evidence: float
+
+
+class FaceFinder:
+    """Without a detector, each picture is taken to be one face."""
+
+    def __init__(self, aligner: Aligner, detector: Detector | None) -> None:
+        self._aligner = aligner
+        self._detector = detector
+
+    def find(self, photo: Photo) -> list[PlacedFace]:
+        """Every face, the most prominent first."""
+        if self._detector is None:
+            return [self.place(photo, Box(0, 0, *photo.size), zooms=(1.0, 0.75, 0.55, 0.4))]
+        faces = self._look(self._detector, photo, 0, _FACES_ACROSS)
+        if _best(faces) < _CONVINCING:
+            faces = self._look_again(self._detector, photo, faces)
+        return sorted(faces, key=lambda face: -prominence(face.box, photo.size))
+
+    def place(self, photo: Photo, box: Box, zooms: Sequence[float] = (1.0, 0.75)) -> PlacedFace:
+        """The face that is said to be in ``box``, tried at several sizes of the box's."""
+        x, y = box.centre
+        sides = [zoom * min(box.width, box.height) for zoom in zooms]
+        starts = [points_in_box(x - side / 2, y - side / 2, side, side) for side in sides]
+        points, evidence = max((self._align(photo, s) for s in starts), key=lambda fit: fit[1])
+        # What the aligner makes of something that is no face to it is worse than no aligning.
+        return PlacedFace(box, points if evidence > -_CONVINCING else starts[0], evidence)
+
+    def _look_again(
+        self, detector: Detector, photo: Photo, upright: list[PlacedFace]
+    ) -> list[PlacedFace]:
+        """Try tilts and turns on a small copy. They must be convincing: each is another chance."""
+        looks = {turn: self._look(detector, photo, turn, _FACES_ACROSS_TURNED) for turn in _TURNS}
+        turn = max(looks, key=lambda turn: _best(looks[turn]))
+        if _best(looks[turn]) < _CONVINCING:
+            return upright
+        if turn % 90:
+            return _distinct(upright + looks[turn])
+        return _distinct(looks[turn] + self._look(detector, photo, turn, _FACES_ACROSS))
+
+    def _look(self, detector: Detector, photo: Photo, turn: int, across: int) -> list[PlacedFace]:
+        short, long = sorted(photo.size)
+        smallest = max(min(_SMALLEST_FACE, short / 2.5), long / across, 20)
+        if short < 0.8 * smallest:
+            return []
+        proposals = _propose(detector, photo, turn, smallest, margin=0)
+        # A face that fills the frame needs room round it, which is cheap on a tiny copy.
+        proposals += _propose(detector, photo, turn, max(smallest, 0.4 * short), 0.25 * short)
+
+        faces: list[PlacedFace] = []
+        for proposal in sorted(proposals, key=lambda proposal: -proposal.evidence):
+            box = box_around(proposal.points, photo.size)
+            if any(box.overlap(face.box) > 0.3 and face.evidence > _CONVINCING for face in faces):
+                continue
+            points, evidence = self._align(photo, proposal.points, give_up=True)
+            evidence += proposal.evidence
+            if evidence > 0:
+                faces.append(PlacedFace(box_around(points, photo.size), points, evidence))
+        return _distinct(faces)
+
+    def _align(self, photo: Photo, start: NDArray, give_up: bool = False) -> tuple[NDArray, float]:
+        grey, scale = _decoded(photo, start, WORKING_EYE_DISTANCE)
+        points, evidence = self._aligner.align(grey, rescale_points(start, scale), give_up=give_up)
+        return rescale_points(points, 1 / scale), evidence
+
+
+def crop_face(photo: Photo, points: NDArray) -> NDArray[np.uint8]:
+    """The aligned crop of the face at ``points``."""
+    grey, scale = _decoded(photo, points, CROP_EYE_DISTANCE)
+    return cut_crop(grey, rescale_points(points, scale))
+
+
+def prominence(box: Box, size: tuple[int, int]) -> float:
+    """How likely a face is the photo's subject: its width, marked down away from the centre."""
+    offset = np.divide(box.centre, size) - 0.5
+    return float(np.sqrt(box.area) * np.exp(-6 * offset @ offset))
+
+
+def has_subject(boxes: Sequence[Box], size: tuple[int, int]) -> bool:
+    """Whether the first of ``boxes`` is alone, or clearly more prominent than the next."""
+    if len(boxes) < 2:
+        return len(boxes) == 1
+    return prominence(boxes[0], size) >= _STANDS_OUT * prominence(boxes[1], size)
+
+
+def _decoded(photo: Photo, points: NDArray, eyes: float) -> tuple[NDArray[np.uint8], NDArray]:
+    """The photo, large enough that this face's eyes are ``eyes`` apart, and its (x, y) scale."""
+    grey = photo.grey(min(eyes / max(eye_distance(points), 1), 1))
+    return grey, np.divide(grey.shape[::-1], photo.size)
+
+
+def _propose(
+    detector: Detector, photo: Photo, turn: int, smallest: float, margin: float
+) -> list[Proposal]:
+    """Run the detector on a turned copy just large enough to show faces of ``smallest`` pixels."""
+    zoom = detector.zoom(smallest, photo.size)
+    size = np.maximum(np.rint(np.multiply(photo.size, zoom)), 1).astype(int)
+    small = shrink(photo.grey(min(zoom, 1)), size)
+    into_view = cv2.getRotationMatrix2D(((size - 1) / 2).tolist(), turn, 1)
+    if turn or margin:
+        view_size = np.rint((size[::-1] if turn % 180 == 90 else size) + 2 * round(margin * zoom))
+        into_view[:, 2] += (view_size - size) / 2
+        small = warp(small, into_view, (int(view_size[1]), int(view_size[0])))
+    return [
+        Proposal(rescale_points(untransform(into_view, p.points), photo.size / size), p.evidence)
+        for p in detector.propose(small)
+    ]
+
+
+def _best(faces: list[PlacedFace]) -> float:
+    return max((face.evidence for face in faces), default=-np.inf)
+
+
+def _distinct(faces: list[PlacedFace]) -> list[PlacedFace]:
+    """Of faces that mostly cover one another, keep the likeliest."""
+    kept: list[PlacedFace] = []
+    for face in sorted(faces, key=lambda face: -face.evidence):
+        box = face.box
+        if all(box.shared_area(k.box) < 0.5 * min(box.area, k.box.area) for k in kept):
+            kept.append(face)
+    return kept

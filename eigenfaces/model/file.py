@@ -1,0 +1,143 @@
+"""Read and write a model as one ``.npz`` of plain arrays and JSON, so it can never run code."""
+
+import hashlib
+import json
+import zipfile
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eigenfaces.calibration.cohort import Cohort
+from eigenfaces.calibration.reference import Reference
+from eigenfaces.calibration.tail import Tail
+from eigenfaces.errors import ModelError
+from eigenfaces.faces.alignment import Aligner
+from eigenfaces.features.descriptors import PatchView, PixelView, View, Window
+from eigenfaces.features.face_space import FaceSpace
+from eigenfaces.features.projection import BlockBases, Projection
+from eigenfaces.model.checks import check_model
+from eigenfaces.model.parts import Model
+from eigenfaces.paths import replacing, shipped_file
+
+FORMAT_VERSION = 1
+SHIPPED_MODEL = "lfw.npz"
+_LARGEST = 500_000_000  # bytes, unpacked
+
+
+def load_model(path: Path | None = None) -> Model:
+    """The model saved at ``path``, or the shipped one."""
+    path = Path(path or shipped_file(SHIPPED_MODEL))
+    if not path.is_file():
+        raise ModelError(f"{path}: there is no such model file. `eigenfaces train` makes one.")
+    try:
+        with path.open("rb") as stream, np.lib.npyio.NpzFile(stream, allow_pickle=False) as file:
+            entries = file.zip.infolist()
+            if sum(entry.file_size for entry in entries) > _LARGEST:
+                raise ModelError(f"{path}: a model may hold at most {_LARGEST // 10**6} MB.")
+            header = json.loads(file["header"].tobytes())
+            if header["format_version"] > FORMAT_VERSION:
+                raise ModelError(f"{path}: made by a newer version of eigenfaces. Upgrade it.")
+            model = _from_arrays(file, header)
+        check_model(model)
+    except (ModelError, PermissionError):
+        raise
+    except Exception as error:  # zipfile, numpy and json each have their own ways to object
+        raise ModelError(f"{path}: not an eigenfaces model, or a damaged one ({error}).") from error
+    return replace(model, fingerprint=_fingerprint(entries))
+
+
+def save_model(model: Model, path: Path) -> None:
+    """Write ``model`` whole or not at all. Large matrices are rounded to 8 bits."""
+    with replacing(Path(path)) as scratch, scratch.open("wb") as stream:
+        np.savez(stream, **_to_arrays(model))
+
+
+def _fingerprint(entries: list[zipfile.ZipInfo]) -> str:
+    """Reading has just verified each array's checksum, so together they identify it for free."""
+    sums = sorted((entry.filename, entry.file_size, entry.CRC) for entry in entries)
+    return hashlib.sha256(json.dumps(sums).encode()).hexdigest()[:32]
+
+
+def _to_arrays(model: Model) -> dict[str, Any]:
+    space, reference = model.face_space, model.reference
+    header = {
+        "format_version": FORMAT_VERSION,
+        "windows": [view.window for view in model.views],
+        "tail_scale": reference.tail.scale,
+        "total_variance": float(space.total_variance),
+        "metadata": model.metadata,
+    }
+    arrays = {
+        "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
+        "aligner_filters": model.aligner.filters,
+        "aligner_zooms": model.aligner.zooms,
+        "aligner_weights": model.aligner.weights,
+        **_pack("matrix", model.projection.matrix),
+        "offset": model.projection.offset,
+        **_pack("cohort", model.cohort.vectors),
+        **_pack("reference", reference.profiles[:, :-2]),
+        "reference_cohort": reference.profiles[:, -2:],
+        "tail_scores": reference.tail.scores,
+        "tail_log_shares": reference.tail.log_shares,
+        "mean_face": space.mean,
+        "eigenfaces": _pack("eigenfaces", space.eigenfaces)["eigenfaces"],
+        "eigenface_variances": space.variances,
+    }
+    for index, (view, bases) in enumerate(zip(model.views, model.projection.blocks, strict=True)):
+        arrays |= {f"view{index}_means": bases.means, **_pack(f"view{index}_axes", bases.axes)}
+        if isinstance(view, PatchView):
+            arrays[f"view{index}_filters"] = view.filters
+            arrays[f"view{index}_prototypes"] = view.prototypes
+    return arrays
+
+
+def _from_arrays(file: Mapping[str, NDArray], header: dict[str, Any]) -> Model:
+    def floats(name: str) -> NDArray:
+        return _finite(file[name].astype(np.float32), name)
+
+    def unpack(name: str) -> NDArray:
+        return np.multiply(file[name].view(np.int8), floats(f"{name}_scale"), dtype=np.float32)
+
+    views: list[View] = []
+    blocks = []
+    for index, sizes in enumerate(header["windows"]):
+        name, window = f"view{index}", Window(*map(int, sizes))
+        if f"{name}_filters" in file:
+            views.append(PatchView(window, floats(f"{name}_filters"), floats(f"{name}_prototypes")))
+        else:
+            views.append(PixelView(window))
+        blocks.append(BlockBases(floats(f"{name}_means"), unpack(f"{name}_axes")))
+    return Model(
+        Aligner(floats("aligner_filters"), floats("aligner_zooms"), floats("aligner_weights")),
+        tuple(views),
+        Projection(tuple(blocks), unpack("matrix"), floats("offset")),
+        Cohort(unpack("cohort")),
+        Reference(
+            np.hstack([unpack("reference"), floats("reference_cohort")]),
+            Tail(floats("tail_scores"), floats("tail_log_shares"), float(header["tail_scale"])),
+        ),
+        FaceSpace(
+            floats("mean_face"),
+            file["eigenfaces"].view(np.int8),
+            floats("eigenface_variances"),
+            float(header["total_variance"]),
+        ),
+        dict(header["metadata"]),
+    )
+
+
+def _pack(name: str, rows: NDArray) -> dict[str, NDArray]:
+    """Whole numbers from -127 to 127, and a scale for each row."""
+    scale = (np.abs(rows).max(axis=-1, keepdims=True, initial=0) / 127).astype(np.float32)
+    whole = np.rint(rows / np.where(scale > 0, scale, 1)).astype(np.int8, order="C")
+    return {name: whole, f"{name}_scale": scale}
+
+
+def _finite(values: NDArray, name: str) -> NDArray:
+    if not np.isfinite(values).all():
+        raise ValueError(f"{name} is not finite")
+    return values

@@ -1,0 +1,95 @@
+"""From one photo to its faces' boxes, crops and vectors."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eigenfaces.errors import PhotoError
+from eigenfaces.faces.detection import choose_detector
+from eigenfaces.faces.finder import FaceFinder, PlacedFace, crop_face, has_subject
+from eigenfaces.geometry import Box
+from eigenfaces.images import Photo, PhotoSource, open_photo
+from eigenfaces.model import Model
+from eigenfaces.parallel import map_in_order
+
+
+@dataclass(frozen=True)
+class FoundFace:
+    """``box`` and the (5, 2) ``points`` are in pixels of the upright, full-size photo."""
+
+    box: Box
+    points: NDArray
+    crop: NDArray[np.uint8]
+    vector: NDArray
+
+
+@dataclass(frozen=True)
+class Scan:
+    """What one photo held: faces, subject first, or none, or else why it could not be read."""
+
+    path: Path | None
+    digest: str | None = None
+    faces: list[FoundFace] = field(default_factory=list)
+    has_subject: bool = False
+    error: str | None = None
+
+
+class Pipeline:
+    """Finds, aligns and describes faces. Threads may share one."""
+
+    def __init__(self, model: Model, detector: str = "auto") -> None:
+        self.model = model
+        self.finder = FaceFinder(model.aligner, choose_detector(detector))
+
+    def faces(self, photo: Photo) -> list[FoundFace]:
+        """Every face, the subject first."""
+        return self.describe(photo, self.finder.find(photo))
+
+    def face_at(self, photo: Photo, box: Box) -> FoundFace:
+        """The face in ``box``, whether or not a detector would find it."""
+        return self.describe(photo, [self.finder.place(photo, box)])[0]
+
+    def describe(self, photo: Photo, placed: list[PlacedFace]) -> list[FoundFace]:
+        if not placed:
+            photo.grey(0)  # a damaged file is an error, even if too small to be searched
+            return []
+        crops = [crop_face(photo, face.points) for face in placed]
+        vectors = self.model.describe(np.stack(crops))
+        return [
+            FoundFace(face.box, face.points, crop, vector)
+            for face, crop, vector in zip(placed, crops, vectors, strict=True)
+        ]
+
+    def scan(self, source: PhotoSource | Photo, digest: bool = False) -> Scan:
+        """Like ``faces``, but an unreadable photo is a result and not an exception."""
+        path = Path(source) if isinstance(source, str | os.PathLike) else None
+        try:
+            photo = open_photo(source)
+            faces = self.faces(photo)
+            subject = has_subject([face.box for face in faces], photo.size)
+            return Scan(photo.path, photo.digest if digest else None, faces, subject)
+        except PhotoError as error:
+            return Scan(path, error=str(error))
+
+    def scan_all(
+        self,
+        paths: Iterable[Path],
+        *,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        digest: bool = False,
+    ) -> Iterator[Scan]:
+        """Scan photos on every core, or on a Dask cluster, yielding them in the order given."""
+        scan = partial(self._scan_from, Path.cwd() if scheduler else Path(), digest)
+        return map_in_order(scan, paths, jobs=jobs, scheduler=scheduler)
+
+    def _scan_from(self, folder: Path, digest: bool, path: Path) -> Scan:
+        """A worker has its own working folder, but reports the path as the user typed it."""
+        scan = self.scan(folder / path, digest)
+        error = scan.error and scan.error.replace(str(folder / path), str(path), 1)
+        return replace(scan, path=Path(path), error=error)

@@ -1,0 +1,1 @@
+"""Build a model from photos of named people."""

@@ -1,0 +1,59 @@
+"""Read training photos: as aligned crops for the descriptor, or labelled for the aligner."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eigenfaces.errors import PhotoError
+from eigenfaces.faces.crop import box_around, eye_distance, shrink
+from eigenfaces.faces.detection import Detector
+from eigenfaces.faces.finder import FaceFinder, crop_face, has_subject, prominence
+from eigenfaces.images import open_photo
+from eigenfaces.parallel import map_in_order
+from eigenfaces.training.aligner import LabelledPhoto
+from eigenfaces.training.progress import Progress
+
+_LABELLING_SIZE = 320  # pixels; YuNet's landmarks are best on faces of moderate size
+
+
+def read_crops(
+    paths: Sequence[Path], finder: FaceFinder, jobs: int | None, progress: Progress
+) -> list[NDArray[np.uint8] | PhotoError | str]:
+    """Each photo's subject as a crop, or else the error in reading it, or why it has none."""
+
+    def read(path: Path) -> NDArray[np.uint8] | PhotoError | str:
+        try:
+            photo = open_photo(path)
+            faces = finder.find(photo)
+            if has_subject([face.box for face in faces], photo.size):
+                return crop_face(photo, faces[0].points)
+        except PhotoError as error:
+            return error
+        return f"{path}: {'no face stands out' if faces else 'no face found'}."
+
+    return list(map_in_order(read, progress(paths, "Finding faces"), jobs=jobs))
+
+
+def label_photos(
+    paths: Sequence[Path], yunet: Detector, jobs: int | None, progress: Progress
+) -> list[LabelledPhoto]:
+    """Let YuNet place the points. Unusable photos are left for ``read_crops`` to report."""
+
+    def label(path: Path) -> LabelledPhoto | None:
+        try:
+            photo = open_photo(path)
+            zoom = min(_LABELLING_SIZE / max(photo.size), 1)
+            size = np.maximum(np.rint(np.multiply(photo.size, zoom)), 1).astype(int)
+            grey = shrink(photo.grey(zoom), size)
+        except PhotoError:
+            return None
+        faces = [proposal.points for proposal in yunet.propose(grey)]
+        faces.sort(key=lambda points: -prominence(box_around(points, grey.shape[::-1]), size))
+        return (
+            LabelledPhoto(grey, np.array(faces)) if faces and eye_distance(faces[0]) > 20 else None
+        )
+
+    labelled = map_in_order(label, progress(paths, "Placing landmarks"), jobs=jobs)
+    return [photo for photo in labelled if photo]

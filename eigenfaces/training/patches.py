@@ -1,0 +1,62 @@
+"""Learn filters as the principal components of small patches, and the patches' usual shapes."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from eigenfaces.features.descriptors import CONTRAST_BLUR, PatchView, Window
+from eigenfaces.features.projection import unit_length
+from eigenfaces.filters import log_levels, parities, patch_weights
+from eigenfaces.pca import BatchFit
+
+_PATCHES_A_PICTURE = 200
+
+
+def learn_filters(
+    pictures: Iterable[NDArray], size: int, count: int, rng: Generator
+) -> tuple[NDArray, NDArray]:
+    """The (count, size, size) leading eigen-patches and their variances."""
+    fit = BatchFit()
+    for picture in pictures:
+        windows = np.lib.stride_tricks.sliding_window_view(log_levels(picture), (size, size))
+        rows, columns = (rng.integers(n, size=_PATCHES_A_PICTURE) for n in windows.shape[:2])
+        patches = windows[rows, columns].astype(np.float64)
+        patches -= patches.mean(axis=(1, 2), keepdims=True)
+        fit.add(np.concatenate([patches, patches[:, :, ::-1]]).reshape(-1, size * size))
+    basis = fit.basis(count)
+    filters = basis.components.reshape(count, size, size)
+    # With every patch's mirror among the data, the components are even or odd up to rounding.
+    exact = (filters + parities(filters)[:, None, None] * filters[:, :, ::-1]) / 2
+    return exact.astype(np.float32), basis.variances
+
+
+def learn_view(
+    crops: Sequence[NDArray], window: Window, prototypes: int, rng: Generator
+) -> PatchView:
+    """Learn the filters and prototypes of one window of the crop."""
+    pictures = [window.cut(crop) for crop in crops]
+    filters, variances = learn_filters(pictures, size=5, count=10, rng=rng)
+    # Partly whitened, so that fine detail counts without its noise taking over.
+    filters *= ((variances[3] / np.maximum(variances, 1e-6)) ** 0.375)[:, None, None]
+    samples = np.concatenate(
+        [
+            rng.choice(patch_weights(p, filters, CONTRAST_BLUR).reshape(len(filters), -1).T, 100)
+            for p in pictures
+        ]
+    )
+    return PatchView(window, filters, _cluster(samples, parities(filters), prototypes // 2, rng))
+
+
+def _cluster(samples: NDArray, parity: NDArray, pairs: int, rng: Generator) -> NDArray:
+    """Spherical k-means whose centres come in mirror pairs: the second half mirrors the first."""
+    lengths = np.linalg.norm(samples, axis=1)
+    samples = unit_length(samples[lengths >= min(0.5, np.median(lengths))])  # not the flat ones
+    centres = rng.choice(samples, pairs)
+    for _ in range(25):
+        nearest = np.argmax(samples @ np.concatenate([centres, centres * parity]).T, axis=1)
+        sums = 1e-3 * centres  # an unused centre stays where it is
+        np.add.at(sums, nearest % pairs, np.where(nearest[:, None] < pairs, 1, parity) * samples)
+        centres = unit_length(sums)
+    return np.concatenate([centres, centres * parity]).astype(np.float32)
