@@ -24,7 +24,7 @@ class Namer:
         self._cache = cache
         self._lock = threading.Lock()
         self._loaded: tuple[Roster, Matcher] | None = None
-        self._cautioned: str | None = None
+        self._cautions: set[str] = set()
 
     def current(self) -> tuple[Roster, Matcher]:
         """The gallery's people as they are now, and a matcher whose rows they are."""
@@ -76,8 +76,8 @@ class Namer:
             return cache.vectors_of(roster.ids[row] for row in rows)
 
         matcher = Matcher(self._model, roster.templates, photos_of, roster.strangers)
-        if matcher.caution and matcher.caution != self._cautioned:
+        if matcher.caution and matcher.caution not in self._cautions:
             _log.warning("%s", matcher.caution)
-            self._cautioned = matcher.caution
+            self._cautions.add(matcher.caution)
         self._loaded = roster, matcher
         return self._loaded

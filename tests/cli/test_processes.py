@@ -1,0 +1,71 @@
+"""What only a real process shows: pipes, signals, terminals and imports."""
+
+import json
+import os
+import signal
+import time
+from contextlib import suppress
+
+import pytest
+
+from eigenfaces import Recognizer
+from tests.cli.helpers import run_json, start
+from tests.recognizer.helpers import FACES, photo
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and a terminal")
+MANY = [FACES] * 20
+
+
+def test_a_closed_pipe_ends_quietly(here):
+    with start("recognize", *MANY) as process:
+        assert process.stdout.readline().startswith("NAME")
+        process.stdout.close()
+        assert "Error" not in process.stderr.read()
+
+
+def test_ctrl_c_ends_quietly(here):
+    # A test run in the background inherits an ignored SIGINT.
+    process = start(
+        "recognize", *MANY, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    )
+    process.stdout.readline()
+    process.send_signal(signal.SIGINT)
+    _, err = process.communicate(timeout=60)
+    assert (process.returncode, "Traceback" in err) == (130, False)
+
+
+def test_a_killed_enrolment_is_finished_by_running_it_again(tmp_path):
+    gallery = tmp_path / "g"
+    request = "enroll", FACES, "--gallery", gallery, "--detector", "none"
+    with start(*request, "--jobs", 1) as process:
+        while not Recognizer(gallery).people() and process.poll() is None:
+            time.sleep(0.01)
+        process.kill()
+    saved = sum(person.photos for person in Recognizer(gallery).people())
+
+    (result,) = run_json(*request)
+
+    assert 0 < saved < 130
+    assert (result["already_enrolled"], result["added"]) == (saved, 130 - saved)
+
+
+def test_a_terminal_gets_a_bar_while_results_stay_in_the_pipe(here):
+    screen, terminal = os.openpty()
+    settings = {"PYTHONPROFILEIMPORTTIME": "1", "TERM": "xterm", "COLUMNS": "100"}
+    request = "recognize", photo("s5", 1), photo("s5", 2), "--format", "json", "--annotate", "out"
+    process = start(*request, stderr=terminal, env=os.environ | settings)
+    os.close(terminal)
+    shown = b""
+    with suppress(OSError):  # how Linux says that the other end has closed
+        while chunk := os.read(screen, 4096):
+            shown += chunk
+    os.close(screen)
+
+    assert [json.loads(line)["status"] for line in process.communicate()[0].splitlines()] == [
+        "ok"
+    ] * 2
+    assert b"2/2" in shown
+    assert b"photos/s" in shown
+    imported = {line.split("|")[-1].strip() for line in shown.decode().splitlines()}
+    assert "cv2" in imported
+    assert not {"sklearn", "scipy", "matplotlib", "jinja2", "pooch"} & imported
