@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -23,3 +24,24 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the test data in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def launch_browser():
+    """A function that starts headless Chromium with extra flags."""
+    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    if not chromium:
+        pytest.skip("needs chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield lambda *flags: playwright.chromium.launch(
+            executable_path=chromium, args=[*quiet, *flags]
+        )
+
+
+@pytest.fixture(scope="session")
+def browser(launch_browser):
+    with launch_browser() as started:
+        yield started
