@@ -45,12 +45,12 @@ class FaceFinder:
         self._aligner = aligner
         self._detector = detector
 
-    def find(self, photo: Photo) -> list[PlacedFace]:
-        """Every face, the most prominent first."""
+    def find(self, photo: Photo, *, second_look: bool = True) -> list[PlacedFace]:
+        """Every face, the most prominent first. The second look is for tilted and turned ones."""
         if self._detector is None:
             return [self.place(photo, Box(0, 0, *photo.size), zooms=(1.0, 0.75, 0.55, 0.4))]
         faces = self._look(self._detector, photo, 0, _FACES_ACROSS)
-        if _best(faces) < _CONVINCING:
+        if second_look and _best(faces) < _CONVINCING:
             faces = self._look_again(self._detector, photo, faces)
         return sorted(faces, key=lambda face: -prominence(face.box, photo.size))
 

@@ -19,6 +19,10 @@ _PEOPLE = 64
 _PHOTOS = 4
 _STRANGERS = 200
 
+# Rates are overstated by these factors, because a thousand strangers measure a gallery only roughly.
+_MARGIN = 1.3
+_SMALL_GALLERY_MARGIN = 1.7
+
 UNCALIBRATED = (
     "This model was trained on too few people to calibrate, so more strangers may be named than "
     "the false-accept rate says. `enroll --strangers DIR` helps."
@@ -58,8 +62,10 @@ class Rates:
             evidence.append(camera.against_strangers(people, others))
         self._corrections = {camera.measure(pairs, tail) for pairs in evidence}
 
+        small = max(map(len, evidence)) < camera.ENOUGH_PAIRS
+        self._chances *= _SMALL_GALLERY_MARGIN if small else _MARGIN
         self.caution = None
-        if max(map(len, evidence)) < camera.ENOUGH_PAIRS:
+        if small:
             self._corrections.add(camera.guess(people, tail))
             self.caution = _UNTESTED if self._corrections == {camera.Correction()} else _STRICT
         if not reference.calibrated:
@@ -67,11 +73,13 @@ class Rates:
 
     def __call__(self, scores: NDArray) -> NDArray:
         """The share of strangers whose best score in the gallery would reach each of ``scores``."""
-        strictest = np.min([scores, *(c.undo(scores, self._tail) for c in self._corrections)], 0)
-        return -np.expm1(-self._chances * self._pair_hazard(strictest))
+        # One minus the chance of failing every try, in a form that keeps tiny rates' digits.
+        return -np.expm1(self._chances * np.log1p(-np.minimum(self.of_pairs(scores), 1 - 1e-9)))
 
-    def _pair_hazard(self, scores: NDArray) -> NDArray:
-        return -np.log1p(-np.minimum(self._tail.share(scores), 1 - 1e-9))
+    def of_pairs(self, scores: NDArray) -> NDArray:
+        """The share of strangers who would reach each of ``scores`` against one person."""
+        undone = [correction.undo(scores, self._tail) for correction in self._corrections]
+        return self._tail.share(np.min([scores, *undone], axis=0))
 
 
 def _evenly(count: int, most: int) -> NDArray:
