@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import time
 from contextlib import suppress
@@ -13,20 +14,26 @@ from tests.cli.helpers import run_json, start
 from tests.recognizer.helpers import FACES, photo
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and a terminal")
-MANY = [FACES] * 20
 
 
-def test_a_closed_pipe_ends_quietly(here):
-    with start("recognize", *MANY) as process:
+@pytest.fixture
+def many(here):
+    """More photos than can be finished before a test acts."""
+    return [shutil.copytree(FACES, here / str(number)) for number in range(5)]
+
+
+def test_a_closed_pipe_ends_quietly(many):
+    with start("recognize", *many) as process:
         assert process.stdout.readline().startswith("NAME")
         process.stdout.close()
         assert "Error" not in process.stderr.read()
+    assert process.returncode == 1
 
 
-def test_ctrl_c_ends_quietly(here):
+def test_ctrl_c_ends_quietly(many):
     # A test run in the background inherits an ignored SIGINT.
     process = start(
-        "recognize", *MANY, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        "recognize", *many, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     )
     process.stdout.readline()
     process.send_signal(signal.SIGINT)
