@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from eigenfaces.cli import demo, enroll, fetch, gallery, recognize, verify
+from eigenfaces.cli import demo, enroll, evaluate, fetch, gallery, recognize, verify
 from eigenfaces.cli.output import emit, reporting
 
 
@@ -33,6 +33,7 @@ app.command()(enroll.enroll)
 app.command()(recognize.recognize)
 app.command()(verify.verify)
 app.add_typer(gallery.app, name="gallery")
+app.add_typer(evaluate.app, name="evaluate")
 app.command()(fetch.fetch)
 
 
