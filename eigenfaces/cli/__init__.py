@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from eigenfaces.cli import demo, enroll, evaluate, fetch, gallery, recognize, verify
+from eigenfaces.cli import demo, enroll, evaluate, fetch, gallery, recognize, verify, watch
 from eigenfaces.cli.output import emit, reporting
 
 
@@ -35,6 +35,7 @@ app.command()(verify.verify)
 app.add_typer(gallery.app, name="gallery")
 app.add_typer(evaluate.app, name="evaluate")
 app.command()(fetch.fetch)
+app.command()(watch.watch)
 
 
 def _show_version(wanted: bool) -> None:

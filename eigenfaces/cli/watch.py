@@ -1,0 +1,122 @@
+"""``eigenfaces watch``."""
+
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from eigenfaces.cli import options, output
+from eigenfaces.cli.options import Detector, Format
+
+if TYPE_CHECKING:
+    from eigenfaces.video import Appearance
+
+_FIELDS = ("name", "start", "end", "nearest", "false_accept_rate")
+_INTERRUPTED = 130
+
+
+def watch(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="VIDEO|CAMERA_NUMBER", help="A video file, or a camera: the first is 0."
+        ),
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            dir_okay=False,
+            readable=False,
+            help="Write the video with boxes and names: .mp4, .mov, .mkv or .avi.",
+        ),
+    ] = None,
+    false_accept_rate: options.RateOption = options.DEFAULT_RATE,
+    gallery: options.GalleryOption = None,
+    model: options.ModelOption = None,
+    detector: options.DetectorOption = Detector.auto,
+    format: options.FormatOption = Format.table,
+) -> None:
+    """List who appears in a video or before a camera, and when."""
+    from eigenfaces import video
+    from eigenfaces.recognizer import Recognizer
+
+    recognizer = Recognizer(gallery, model=model, detector=detector)
+    recognizer.gallery.require_people()
+    listing = _Listing(format, recognizer.namer.current()[0].names)
+    live = source.isascii() and source.isdigit()
+    frames = video.Camera(int(source)) if live else video.VideoFile(Path(source))
+    steps = video.watch(recognizer, frames, false_accept_rate, out)
+    bar = output.progress("Watching", frames.length, "frames")
+    with _on_interrupt(frames.stop) as interrupts, closing(steps), bar as advance:
+        if live:
+            output.note(f"Watching camera {source}. Press Ctrl-C to stop.")
+        for ended in steps:
+            for appearance in ended:
+                listing.add(appearance)
+            advance()
+    listing.finish()
+    if interrupts and not live:
+        raise typer.Exit(_INTERRUPTED)
+
+
+class _Listing:
+    """Prints each appearance as it comes."""
+
+    def __init__(self, format: Format, names: Sequence[str]) -> None:
+        self._format = format
+        width = max(map(output.text_width, [*names, "unknown"]))
+        self._widths = width, 10, 10, width, 0
+        self._empty = True
+
+    def add(self, seen: "Appearance") -> None:
+        if self._empty:
+            self._header()
+        self._empty = False
+        if self._format is Format.json:
+            output.emit_json(asdict(seen))
+        elif self._format is Format.csv:
+            output.emit_csv(getattr(seen, field) for field in _FIELDS)
+        else:
+            times = _clock(seen.start), _clock(seen.end)
+            cells = seen.name or "unknown", *times, seen.nearest, seen.false_accept_rate
+            output.emit_row(cells, self._widths)
+
+    def finish(self) -> None:
+        if self._empty:
+            if self._format is Format.csv:
+                self._header()
+            output.note("No face appeared.")
+
+    def _header(self) -> None:
+        if self._format is Format.csv:
+            output.emit_csv(_FIELDS)
+        elif self._format is Format.table:
+            output.emit_row([field.upper().replace("_", " ") for field in _FIELDS], self._widths)
+
+
+def _clock(seconds: float) -> str:
+    """As a video player shows it: 0:01:05.3."""
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    return f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}"
+
+
+@contextmanager
+def _on_interrupt(stop: Callable[[], None]) -> Iterator[list[int]]:
+    """Make Ctrl-C call ``stop``, so that work ends between frames. Yields the signals received."""
+    received: list[int] = []
+
+    def handle(number: int, _: object) -> None:
+        received.append(number)
+        stop()
+
+    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield received
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,120 @@
+"""Follow every face from frame to frame.
+
+Detecting is slow, so in most frames the aligner only moves each face's points. What it finds there
+is described, and joins a track by likeness, so neither a cut nor a crossing can pass on a name.
+"""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+
+from eigenfaces.faces.crop import box_around
+from eigenfaces.faces.finder import PlacedFace
+from eigenfaces.geometry import Box
+from eigenfaces.images import Label, Photo, open_photo
+from eigenfaces.pipeline import FoundFace
+from eigenfaces.recognizer import Recognizer
+from eigenfaces.video.sources import Frame
+from eigenfaces.video.tracks import Appearance, Track
+
+_DETECT_EVERY = 0.195  # seconds: 0.2, with room for rounded timestamps
+_STILL_A_FACE = -1.0  # the aligner's log-odds, which 1 in 100 places below a face reach
+_NEARNESS = 0.2  # what staying in place adds to likeness; it tells twins apart
+
+# A track ends when it has been missing for both of these.
+_PATIENCE = 1.0  # seconds
+_PATIENCE_FRAMES = 3
+
+
+class Tracker:
+    """``frame_time`` is how many seconds a frame lasts."""
+
+    def __init__(self, recognizer: Recognizer, false_accept_rate: float, frame_time: float) -> None:
+        self._recognizer = recognizer
+        self._pipeline = recognizer.pipeline
+        self._rate = false_accept_rate
+        self._frame_time = frame_time
+        self._tracks: list[Track] = []
+        self._detected_at = -math.inf
+
+    def step(self, frame: Frame) -> list[Appearance]:
+        """Take in the next frame. Returns the appearances that are now over."""
+        photo = open_photo(cv2.cvtColor(frame.pixels, cv2.COLOR_BGR2GRAY))
+        pairs = _pair(self._tracks, self._follow(photo))
+        lost = any(track not in pairs and not track.missed for track in self._tracks)
+
+        detected: list[PlacedFace] = []
+        fresh: list[FoundFace] = []
+        if lost or frame.time - self._detected_at >= _DETECT_EVERY:
+            self._detected_at = frame.time
+            detected = self._pipeline.finder.find(photo, second_look=False)
+            others = [face for face in detected if not _covers(face.box, list(pairs.values()))]
+            fresh = self._pipeline.describe(photo, others)
+            pairs |= _pair([track for track in self._tracks if track not in pairs], fresh)
+
+        for track in self._tracks:
+            if track in pairs:
+                track.add(pairs[track], frame.time, _covers(pairs[track].box, detected))
+            else:
+                track.missed += 1
+        self._tracks += [
+            Track(face, frame.time, self._recognizer, self._rate)
+            for face in fresh
+            if not any(face is taken for taken in pairs.values())
+        ]
+        return self._end([track for track in self._tracks if _is_gone(track, frame.time)])
+
+    def finish(self) -> list[Appearance]:
+        """The appearances that were still going on."""
+        return self._end(self._tracks)
+
+    def labels(self) -> list[Label]:
+        """What to draw on the latest frame."""
+        return [
+            Label(track.face.box, track.name or "unknown", track.name is not None)
+            for track in self._tracks
+            if track.confirmed and not track.missed
+        ]
+
+    def _follow(self, photo: Photo) -> list[FoundFace]:
+        """The faces that are now about where the tracks were, whoever's they are."""
+        aligner, grey = self._pipeline.model.aligner, photo.grey()
+        fits = [aligner.align(grey, track.face.points, give_up=True) for track in self._tracks]
+        placed: list[PlacedFace] = []
+        for points, evidence in sorted(fits, key=lambda fit: -fit[1]):
+            box = box_around(points, photo.size)
+            if evidence > _STILL_A_FACE and not _covers(box, placed):
+                placed.append(PlacedFace(box, points, evidence))
+        return self._pipeline.describe(photo, placed)
+
+    def _end(self, ended: list[Track]) -> list[Appearance]:
+        self._tracks = [track for track in self._tracks if track not in ended]
+        return [track.finish(self._frame_time) for track in ended if track.confirmed]
+
+
+def _pair(tracks: list[Track], faces: list[FoundFace]) -> dict[Track, FoundFace]:
+    """Give each face to at most one track, the surest pairs first."""
+    options = [
+        (likeness + _NEARNESS * face.box.overlap(track.face.box), track, face)
+        for track in tracks
+        for face in faces
+        if (likeness := track.likeness(face))
+    ]
+    pairs: dict[Track, FoundFace] = {}
+    for _, track, face in sorted(options, key=lambda option: -option[0]):
+        if track not in pairs and not any(face is taken for taken in pairs.values()):
+            pairs[track] = face
+    return pairs
+
+
+def _covers(box: Box, faces: Sequence[FoundFace | PlacedFace]) -> bool:
+    """Whether ``box`` is mostly in the same place as one of ``faces``."""
+    return any(box.shared_area(face.box) > min(box.area, face.box.area) / 2 for face in faces)
+
+
+def _is_gone(track: Track, now: float) -> bool:
+    """A track that is not yet confirmed gets no patience: flickers must not add up to a face."""
+    if not track.confirmed:
+        return track.missed > 1
+    return track.missed > _PATIENCE_FRAMES and now - track.last > _PATIENCE

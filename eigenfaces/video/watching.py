@@ -1,0 +1,39 @@
+"""From a video's frames to its appearances, and to a copy with the faces marked."""
+
+from collections.abc import Generator
+from contextlib import closing, nullcontext
+from pathlib import Path
+
+from eigenfaces.errors import PhotoError
+from eigenfaces.recognizer import Recognizer
+from eigenfaces.video.recording import recording
+from eigenfaces.video.sources import Video, VideoFile
+from eigenfaces.video.tracker import Tracker
+from eigenfaces.video.tracks import Appearance
+
+
+def watch(
+    recognizer: Recognizer, video: Video, false_accept_rate: float, out: Path | None = None
+) -> Generator[list[Appearance], None, None]:
+    """For each frame, the appearances that ended with it; then those that lasted to the end.
+
+    If frames were lost, raises PhotoError after all that, with ``out`` complete.
+    """
+    if out and isinstance(video, VideoFile) and _is_same_file(out, video.path):
+        raise PhotoError(f"{out}: this is the video being read. Give the copy another name.")
+    tracker = Tracker(recognizer, false_accept_rate, 1 / video.frame_rate)
+    copy = recording(out, video.frame_rate) if out else nullcontext()
+    with copy as recorder, closing(video.frames()) as frames:
+        for frame in frames:
+            ended = tracker.step(frame)
+            if recorder:
+                recorder.add(frame, tracker.labels())
+            yield ended
+        yield tracker.finish()
+        if video.problem:
+            raise PhotoError(video.problem)
+
+
+def _is_same_file(out: Path, source: Path) -> bool:
+    # Resolved first: "new/../clip.mp4" does not exist until its folder has been made.
+    return out.resolve().exists() and out.resolve().samefile(source)
