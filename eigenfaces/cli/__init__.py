@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from eigenfaces.cli import demo, enroll, evaluate, fetch, gallery, recognize, verify, watch
+from eigenfaces.cli import demo, denoise, enroll, evaluate, fetch, gallery, recognize, verify, watch
 from eigenfaces.cli.output import emit, reporting
 
 
@@ -32,6 +32,7 @@ app.command()(demo.demo)
 app.command()(enroll.enroll)
 app.command()(recognize.recognize)
 app.command()(verify.verify)
+app.command()(denoise.denoise)
 app.add_typer(gallery.app, name="gallery")
 app.add_typer(evaluate.app, name="evaluate")
 app.command()(fetch.fetch)

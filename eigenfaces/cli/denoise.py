@@ -1,0 +1,92 @@
+"""``eigenfaces denoise``."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from eigenfaces.cli import options, output
+from eigenfaces.cli.options import Detector, Format
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+_TRANSPARENT = (".png", ".webp", ".avif", ".tif", ".tiff")
+
+
+def _sigma(value: float | None) -> float | None:
+    if value is not None and not 0 <= value <= 255:
+        raise typer.BadParameter("give a number of grey levels from 0 to 255, such as 25.")
+    return value
+
+
+def denoise(
+    photo: Annotated[Path, typer.Argument(metavar="PHOTO", readable=False, help="A noisy photo.")],
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", readable=False, help="Where to write the clean photo.")
+    ],
+    components: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Rebuild each face from the first N eigenfaces."),
+    ] = None,
+    sigma: Annotated[
+        float | None,
+        typer.Option(
+            callback=_sigma, metavar="S", help="The noise, in grey levels. Default: measure it."
+        ),
+    ] = None,
+    compare: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", readable=False, help="Write before and after side by side."),
+    ] = None,
+    gallery: options.GalleryOption = None,
+    model: options.ModelOption = None,
+    detector: options.DetectorOption = Detector.auto,
+    format: options.FormatOption = Format.table,
+) -> None:
+    """Take the noise out of the faces in a photo.
+
+    Nobody need be enrolled: the gallery only chooses the model.
+    """
+    for other, role in ((photo, "the photo"), (out, "--out")):
+        if compare and _same_file(compare, other):
+            raise typer.BadParameter(f"it would overwrite {role}.", param_hint="--compare")
+
+    from eigenfaces import denoising
+    from eigenfaces.gallery import Gallery
+    from eigenfaces.recognizer.models import choose_model
+
+    chosen = choose_model(model, Gallery(gallery)).model
+    result = denoising.denoise(photo, chosen, detector=detector, sigma=sigma, components=components)
+    # The comparison goes first: if it fails, a photo named as the output is still as it was.
+    if compare:
+        _save(denoising.side_by_side(result.before, result.after), compare)
+    _save(result.after, out)
+
+    faces = [(face.box, round(face.sigma, 1)) for face in result.faces]
+    if format is Format.json:
+        found = [{"box": box, "sigma": level} for box, level in faces]
+        output.emit_json({"path": photo, "out": out, "faces": found})
+    else:
+        header = ["x", "y", "width", "height", "sigma"]
+        output.emit_rows(format, header, [[*box, level] for box, level in faces])
+    output.note(f"Cleaned {output.counted(len(faces), 'face')}; wrote {out}.")
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    if first.exists() and second.exists():
+        return first.samefile(second)
+    return os.path.realpath(first) == os.path.realpath(second)
+
+
+def _save(image: "Image.Image", path: Path) -> None:
+    from eigenfaces.denoising.picture import with_profile
+    from eigenfaces.images import save_image
+    from eigenfaces.images.levels import flatten
+
+    if image.has_transparency_data and path.suffix.lower() not in _TRANSPARENT:
+        output.warn(f"{path}: transparent parts become white in this format. PNG keeps them.")
+        opaque = flatten(image, image.mode.removesuffix("A"))
+        image = with_profile(opaque, image.info.get("icc_profile"))
+    save_image(image, path)
