@@ -1,7 +1,7 @@
 """Writing frames, with boxes and names, to a video file."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import cv2
@@ -12,7 +12,7 @@ from PIL import Image
 from eigenfaces.errors import PhotoError
 from eigenfaces.images import Label, annotate
 from eigenfaces.paths import replacing
-from eigenfaces.video.sources import Frame, open_file, opencv_name
+from eigenfaces.video.sources import Frame, count_stored_frames, opencv_name
 
 SUFFIXES = (".mp4", ".mov", ".mkv", ".avi")
 _CODEC = "mp4v"  # OpenCV's wheels have no H.264 encoder
@@ -60,25 +60,31 @@ def recording(path: Path, frame_rate: float) -> Iterator[Recorder]:
     if path.suffix.lower() not in SUFFIXES:
         raise PhotoError(f"{path}: a video's name must end in one of {', '.join(SUFFIXES)}.")
     opencv_name(path)
-    interruption = None
-    try:
-        with replacing(path) as scratch:
+    with ExitStack() as unfinished:
+        with _explained(path):
+            scratch = unfinished.enter_context(replacing(path))
             scratch.touch()  # OpenCV would not say why it cannot write, nor before the first frame
-            recorder = Recorder(scratch, frame_rate)
-            try:
-                yield recorder
-            except BaseException as error:
-                interruption = error
+        recorder = Recorder(scratch, frame_rate)
+        try:
+            yield recorder
+        finally:
             recorder.close()
-            # Nor does it say when a write fails.
-            stored = open_file(scratch, cv2.CAP_PROP_FORMAT, -1)
-            if not 0 < recorder.written <= sum(1 for _ in iter(stored.grab, False)):
-                cause = "Is the disk full?" if recorder.written else "There were no frames."
-                raise interruption or PhotoError(f"{path}: the video was not written. {cause}")
+            if recorder.written:
+                # Nor does it say when a write fails.
+                if count_stored_frames(scratch) < recorder.written:
+                    raise PhotoError(f"{path}: the video was not written. Is the disk full?")
+                with _explained(path):
+                    unfinished.close()
+        if not recorder.written:
+            raise PhotoError(f"{path}: not written, as no frame was read.")
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise PhotoError(f"{path}: cannot be written: {error.strerror}.") from error
-    if interruption:
-        raise interruption
 
 
 def _draw(pixels: NDArray, labels: Sequence[Label]) -> NDArray:

@@ -64,7 +64,7 @@ class VideoFile(Video):
     def __init__(self, path: Path) -> None:
         self.path = path
         _check_file(path)
-        super().__init__(open_file(path))
+        super().__init__(_open_file(path))
         if not self._capture.isOpened():
             raise PhotoError(
                 f"{path}: not a video in a known format, such as MP4, MOV or MKV, or else damaged."
@@ -108,8 +108,7 @@ class VideoFile(Video):
         if not self.length or count >= self.length or end > self._seconds - _SHORTFALL:
             return None
         # A clip trimmed without re-encoding counts frames that it stores and does not show.
-        packets = open_file(self.path, cv2.CAP_PROP_FORMAT, -1)
-        if sum(1 for _ in iter(packets.grab, False)) >= self.length:
+        if count_stored_frames(self.path) >= self.length:
             return None
         return (
             f"{self.path}: the picture ends at {end:.1f} s of {self._seconds:.1f} s. "
@@ -163,7 +162,13 @@ class Camera(Video):
             self._capture.release()
 
 
-def open_file(path: Path, *settings: int) -> cv2.VideoCapture:
+def count_stored_frames(path: Path) -> int:
+    """Quick, since none is decoded."""
+    packets = _open_file(path, cv2.CAP_PROP_FORMAT, -1)
+    return sum(1 for _ in iter(packets.grab, False))
+
+
+def _open_file(path: Path, *settings: int) -> cv2.VideoCapture:
     """A capture of this one local file. ``settings`` are OpenCV's, each followed by its value."""
     _restrain_opencv()
     return cv2.VideoCapture(opencv_name(path), cv2.CAP_FFMPEG, settings)

@@ -1,0 +1,102 @@
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.cli.helpers import run, run_csv, run_json, start
+from tests.recognizer.helpers import STRANGER, photo
+from tests.video.helpers import RATE, actor, ffmpeg, film, read_frames
+
+
+@pytest.fixture(autouse=True)
+def _workplace(watcher, clip, tmp_path, monkeypatch):
+    monkeypatch.setenv("EIGENFACES_GALLERY", str(watcher.gallery.path))
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(clip, "clip.mp4")
+
+
+def test_the_three_formats():
+    film("two.mp4", [actor("s5", 0, 0.6), actor(STRANGER, 0.6, 1.2)], 1.2)
+    lines, rows = run_json("watch", "two.mp4"), run_csv("watch", "two.mp4")
+    assert [[*line.values()][:3] for line in lines] == [["s5", 0, 0.6], [None, 0.6, 1.2]]
+    assert [[*row.values()][:3] for row in rows] == [["s5", "0.0", "0.6"], ["", "0.6", "1.2"]]
+    assert [*lines[0]] == [*rows[0]] == ["name", "start", "end", "nearest", "false_accept_rate"]
+    assert lines[0]["false_accept_rate"] <= 0.01 < lines[1]["false_accept_rate"]
+    assert [line.split()[:3] for line in run("watch", "two.mp4").stdout.splitlines()] == [
+        ["NAME", "START", "END"],
+        ["s5", "0:00:00.0", "0:00:00.6"],
+        ["unknown", "0:00:00.6", "0:00:01.2"],
+    ]
+
+
+def test_the_rate_can_be_set():
+    (line,) = run_json("watch", "clip.mp4", "--false-accept-rate", 1e-40)
+    assert (line["name"], line["nearest"]) == (None, "s5")
+
+
+def test_nobody_is_a_result():
+    result = run("watch", film("empty.mp4", [], 0.4), "--format", "json")
+    assert (result.stdout, "No face appeared." in result.stderr) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("missing.mp4", "missing.mp4: no such file"),
+        ("file:clip.mp4", "no such file"),
+        (".", "not a file"),
+        ("empty.mp4", "the file is empty"),
+        ("notes.txt", "notes.txt: not a video"),
+        ("photo.png", "photo.png: not a video"),
+        ("99999999999999999999", "cannot be opened"),
+        ("clip.mp4 --out out.png", "must end in one of .mp4"),
+        ("clip.mp4 --out notes.txt/out.mp4", "out.mp4: cannot be written"),
+        ("clip.mp4 --out \udcff.mp4", "valid UTF-8"),
+        ("clip.mp4 --out clip.mp4", "the video being read"),
+        ("clip.mp4 --out new/../clip.mp4", "the video being read"),
+        ("link.mp4 --out clip.mp4", "the video being read"),
+        ("clip.mp4 --gallery none.gallery", "enroll"),
+    ],
+)
+def test_mistakes_are_explained_and_change_nothing(clip, line, message):
+    Path("empty.mp4").touch()
+    Path("notes.txt").write_text("Not a video.\n" * 500)
+    Path("link.mp4").symlink_to("clip.mp4")
+    shutil.copy(photo("s5", 1), "photo.png")
+    before = sorted(Path().iterdir())
+    result = run("watch", *line.split(), code=1)
+    assert (result.stdout, message in result.stderr) == ("", True)
+    assert sorted(Path().iterdir()) == before
+    assert Path("clip.mp4").read_bytes() == clip.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("source", "message"), [("97", "Camera 97 cannot be opened"), ("clip.mp4", "not a video")]
+)
+def test_opencv_and_ffmpeg_say_nothing_themselves(source, message):
+    if Path("/dev/video97").exists():
+        pytest.skip("this machine has a camera 97")
+    os.truncate("clip.mp4", 2000)
+    process = start("watch", source)
+    stdout, stderr = process.communicate(timeout=60)
+    (line,) = (line for line in stderr.splitlines() if not line.startswith("Warning: "))
+    assert (process.returncode, stdout, message in line) == (1, "", True)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_leaves_a_video_that_plays(number):
+    film("once.mp4", [actor("s5", 0, 0.6), actor("s6", 0.6, 2.4)], 2.4)
+    Path("parts.txt").write_text("file once.mp4\n" * 100)
+    ffmpeg("-f", "concat", "-i", "parts.txt", "-c", "copy", "long.mp4")
+    with start("watch", "long.mp4", "--out", "out/marked.mp4", "--format", "csv") as process:
+        assert process.stdout.readline().startswith("name,")
+        process.send_signal(number)
+        rows = [line.split(",") for line in process.stdout]
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == 130
+    assert {row[0] for row in rows} == {"s5", "s6"}
+    last = max(float(row[2]) for row in rows)
+    assert last * RATE - 1 <= len(read_frames("out/marked.mp4")) < 100 * 2.4 * RATE
+    assert [path.name for path in Path("out").iterdir()] == ["marked.mp4"]

@@ -1,0 +1,133 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from eigenfaces import Box, Face, Recognizer
+from eigenfaces.pipeline import FoundFace
+from eigenfaces.video import VideoFile
+from eigenfaces.video.tracker import Tracker
+from eigenfaces.video.tracks import Track
+from tests.recognizer.helpers import STRANGER
+from tests.video.helpers import RATE, Actor, about, actor, film, seen
+
+
+@pytest.fixture
+def play(watcher, tmp_path):
+    return lambda seconds, *actors: seen(watcher, film(tmp_path / "a.mp4", actors, seconds))
+
+
+def labelled(recognizer, path):
+    """Each frame's time and labels."""
+    tracker = Tracker(recognizer, 0.01, 1 / RATE)
+    for frame in VideoFile(path).frames():
+        tracker.step(frame)
+        yield frame.time, tracker.labels()
+
+
+def test_people_come_and_go(play):
+    visits = actor("s5", 0, 1, 80, 120), actor(STRANGER, 0.6, 2, 300, 280), actor("s5", 2.6, 3.4)
+    assert play(4, *visits) == [about("s5", 0, 1), about(None, 0.6, 2), about("s5", 2.6, 3.4)]
+
+
+def test_someone_walks_in_at_one_edge_and_out_at_the_other(play):
+    assert play(3, actor("s6", 0, 3, -60, 460)) == [about("s6", 0.4, 2.6, within=0.35)]
+
+
+def test_a_few_missed_frames_do_not_end_an_appearance(play):
+    assert play(2.4, actor("s5", 0, 1), actor("s5", 1.5, 2.4, 300, 300)) == [about("s5", 0, 2.4)]
+
+
+def test_a_face_in_single_frames_is_no_appearance(play):
+    flashes = [actor("s5", start, start + 1 / RATE) for start in (0, 0.4, 0.8, 1.2)]
+    assert play(2, *flashes) == []
+
+
+@pytest.mark.parametrize("front", ["s6", STRANGER])
+def test_labels_stay_with_people_who_cross(watcher, tmp_path, front):
+    actors = {"s5": actor("s5", 0, 2, 60, 340), front: actor(front, 0, 2, 340, 60)}
+    path = film(tmp_path / "cross.mp4", actors.values(), 2)
+    names = {name for name, *_ in seen(watcher, path)}
+    assert names == {"s5", None if front == STRANGER else front}
+    assert [times for _, *times in seen(watcher, path)] == [[0, 2], [0, 2]]
+    for now, labels in labelled(watcher, path):
+        for label in labels:
+            owner = actors[label.text if label.known else STRANGER]
+            assert label.box.centre[0] == pytest.approx(owner.x(now), abs=20)
+
+
+def test_a_cut_passes_no_name_to_the_next_face_even_for_one_frame(watcher, tmp_path):
+    shots = actor("s5", 0, 1), actor(STRANGER, 1, 2), actor("s6", 2, 3)
+    path = film(tmp_path / "cuts.mp4", shots, 3)
+    assert seen(watcher, path) == [("s5", 0, 1), (None, 1, 2), ("s6", 2, 3)]
+    drawn = {(int(now + 1e-6), one.text) for now, all in labelled(watcher, path) for one in all}
+    assert drawn == {(0, "s5"), (1, "unknown"), (2, "s6")}
+
+
+def test_a_dissolve_does_not_blend_two_people(play):
+    first, second = play(3, actor("s5", 0, 3), actor("s16", 0.5, 3, fade=1.5))
+    assert (first[0], second[0]) == ("s5", "s16")
+    assert 0.5 < first[2] <= second[1] <= 2.1
+
+
+def test_twins_are_two_appearances(play):
+    twins = actor("s5", 0, 1.5, 90, 90), actor("s5", 0.6, 2, 300, 300)
+    assert play(2, *twins) == [about("s5", 0, 1.5), about("s5", 0.6, 2)]
+
+
+def test_a_time_lapse_is_followed(watcher, tmp_path):
+    path = film(tmp_path / "slow.mp4", [actor("s5", 2, 10, 60, 340)], 12, rate=0.5)
+    assert seen(watcher, path) == [("s5", 2, 10)]
+
+
+@pytest.mark.parametrize("detector", ["haar", "yunet"])
+def test_album_people_enter_cross_and_leave(shared, tmp_path, monkeypatch, detector):
+    monkeypatch.setenv("EIGENFACES_YUNET", str(next((shared / "yunet").glob("*.onnx"))))
+    album = shared / "faces" / "album"
+    recognizer = Recognizer(tmp_path / "album.gallery", detector=detector)
+    people = sorted((album / "enroll").iterdir())[:8]
+    for person in people:
+        recognizer.enroll(person.name, sorted(person.iterdir()))
+
+    def plain(photos):
+        """The best case: naming hard photos is not what is tested here."""
+        alone = {path: f[0] for path in photos if len(f := recognizer.recognize(path)) == 1}
+        return max(alone, key=lambda path: alone[path].score)
+
+    one, other = (plain(sorted((album / "known" / p.name).iterdir())) for p in people[:2])
+    actors = [
+        Actor(one, 0, 2, 100, 540),
+        Actor(other, 0.4, 2.4, 540, 100),
+        Actor(next((album / "strangers" / "AJ_Lamas").iterdir()), 2.4, 3, 320, 320),
+    ]
+    assert seen(recognizer, film(tmp_path / "album.mp4", actors, 3, (640, 256))) == [
+        about(people[0].name, 0, 2),
+        about(people[1].name, 0.4, 2.4),
+        about(None, 2.4, 3),
+    ]
+
+
+class Lottery:
+    """The worst case for a track: every look at a stranger is a fresh draw."""
+
+    def __init__(self):
+        self.rng = np.random.default_rng(3)
+
+    def identify(self, vectors, boxes):
+        # Halved, as a mean of vectors is allowed to be twice as lucky as one photo.
+        return [Face(boxes[0], None, "Ada", 0, self.rng.random() / 2)]
+
+
+@pytest.mark.parametrize("frames", [2, 10, 150])
+def test_the_rate_holds_for_a_track_of_any_length_and_names_never_change(frames):
+    face, lottery = FoundFace(Box(0, 0, 9, 9), None, None, np.ones(1)), Lottery()
+    named = 0
+    for _ in range(1000):
+        track, names = Track(face, 0, lottery, 0.1), []
+        for number in range(1, frames):
+            track.add(face, number / 5, detected=True)
+            names.append(track.name)
+        names.append(track.finish(0.2).name)
+        assert all(before in (None, after) for before, after in pairwise(names))
+        named += any(names)
+    assert 70 <= named <= 125  # 100 expected, with a standard deviation of 9.5
