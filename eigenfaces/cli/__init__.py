@@ -9,7 +9,18 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from eigenfaces.cli import demo, denoise, enroll, evaluate, fetch, gallery, recognize, verify, watch
+from eigenfaces.cli import (
+    demo,
+    denoise,
+    enroll,
+    evaluate,
+    fetch,
+    gallery,
+    recognize,
+    serve,
+    verify,
+    watch,
+)
 from eigenfaces.cli.output import emit, reporting
 
 
@@ -37,6 +48,7 @@ app.add_typer(gallery.app, name="gallery")
 app.add_typer(evaluate.app, name="evaluate")
 app.command()(fetch.fetch)
 app.command()(watch.watch)
+app.command()(serve.serve)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,0 +1,100 @@
+"""The JSON API. Names go in the query, where a slash or a dot means nothing."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Annotated, TypeVar
+
+import numpy as np
+from fastapi import APIRouter, Query, Request, Response, Security
+from fastapi.security import HTTPBearer
+
+from eigenfaces.errors import GalleryError, PhotoError
+from eigenfaces.images import Photo
+from eigenfaces.names import clean_name
+from eigenfaces.recognizer import Recognizer
+from eigenfaces.web import answers
+from eigenfaces.web.uploads import PHOTO_BODY, Uploads
+
+Result = TypeVar("Result")
+
+
+def api_routes(recognizer: Recognizer, uploads: Uploads, false_accept_rate: float) -> APIRouter:
+    # This only describes the token. The guard has checked it already.
+    token = HTTPBearer(description="The token in the link that serve printed.", auto_error=False)
+    router = APIRouter(
+        dependencies=[Security(token)], responses={"4XX": {"model": answers.Failure}}
+    )
+
+    @router.post(
+        "/recognize", openapi_extra=PHOTO_BODY, responses={422: {"model": answers.Recognition}}
+    )
+    async def recognize(request: Request, response: Response) -> answers.Recognition:
+        """Name the faces in a photo."""
+        try:
+            faces = await uploads.process(
+                request, lambda photo: _faces(recognizer, photo, false_accept_rate)
+            )
+        except PhotoError as error:
+            response.status_code = 422
+            return answers.Recognition(status="error", error=str(error), faces=[])
+        return answers.Recognition(status="ok" if faces else "no_face", faces=faces)
+
+    @router.post("/enroll", openapi_extra=PHOTO_BODY)
+    async def enroll(
+        request: Request,
+        name: str,
+        face: Annotated[
+            int | None,
+            Query(ge=1, description="Its place in `faces`, from 1. Default: the subject"),
+        ] = None,
+    ) -> answers.Enrolment:
+        """Add one face of a photo to a person, who may be new."""
+        name = clean_name(name)
+        # By number and not by box, which would lose the turn of a face that lies on its side.
+        enroller = recognizer._enroller(face, replace=False)
+        done = await uploads.process(request, lambda photo: enroller.sources(name, [photo], None))
+        if done.skipped and done.skipped[0].unreadable:
+            raise PhotoError(done.skipped[0].reason)
+        return answers.Enrolment.model_validate(asdict(done))
+
+    @router.get("/people")
+    def people() -> answers.People:
+        """List who is enrolled."""
+        caution = _if_anyone(recognizer, lambda: recognizer.namer.current()[1].caution)
+        listed = [answers.Person(**asdict(person)) for person in recognizer.people()]
+        return answers.People(people=listed, caution=caution)
+
+    @router.post("/rename")
+    def rename(old: str, new: str, merge: bool = False) -> answers.Renaming:
+        """Give someone another name. If that is taken, `merge` makes the two one person."""
+        recognizer.rename(old, new, merge=merge)
+        return answers.Renaming(old=clean_name(old), new=clean_name(new))
+
+    @router.post("/remove")
+    def remove(name: str) -> answers.Removal:
+        """Erase a person from the gallery file."""
+        count = len(recognizer.gallery.faces(name))
+        recognizer.remove(name)
+        return answers.Removal(name=clean_name(name), removed=count)
+
+    return router
+
+
+def _faces(recognizer: Recognizer, photo: Photo, rate: float) -> list[answers.Face]:
+    found = recognizer.pipeline.faces(photo)
+    vectors, boxes = np.array([face.vector for face in found]), [face.box for face in found]
+    named = _if_anyone(
+        recognizer, lambda: recognizer.identify(vectors, boxes, false_accept_rate=rate)
+    )
+    if named is None:
+        return [answers.Face(box=box) for box in boxes]
+    return [answers.Face(**face.record()) for face in named]
+
+
+def _if_anyone(recognizer: Recognizer, ask: Callable[[], Result]) -> Result | None:
+    """``ask()``, or None while nobody is enrolled, which is how the page starts."""
+    try:
+        return ask()
+    except GalleryError:
+        # With people there, either the first has just arrived or the fault is real and recurs.
+        return ask() if recognizer.people() else None

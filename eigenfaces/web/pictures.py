@@ -1,0 +1,60 @@
+"""Pictures that the page needs. They are not part of the API, and may change with the page."""
+
+import io
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from PIL import Image
+
+from eigenfaces.errors import NoFaceError
+from eigenfaces.faces.crop import portrait
+from eigenfaces.images import Photo
+from eigenfaces.matching import template
+from eigenfaces.plots.heat import heat_picture
+from eigenfaces.recognizer import Recognizer
+from eigenfaces.web.uploads import Uploads
+
+_PREVIEW_SIZE = (1600, 1600)
+
+
+def picture_routes(recognizer: Recognizer, uploads: Uploads) -> APIRouter:
+    router = APIRouter()
+
+    @router.post("/preview")
+    async def preview(request: Request) -> Response:
+        return await uploads.process(request, _preview)
+
+    @router.post("/heat")
+    async def heat(request: Request, name: str, face: Annotated[int, Query(ge=1)]) -> Response:
+        return await uploads.process(request, lambda photo: _heat(recognizer, photo, face, name))
+
+    @router.get("/portrait")
+    def first_portrait(name: str) -> Response:
+        (crop,) = recognizer.gallery.crops(name, limit=1)
+        return _jpeg(Image.fromarray(portrait(crop)))
+
+    return router
+
+
+def _preview(photo: Photo) -> Response:
+    """The photo as the recogniser sees it, since browsers cannot show HEIC or TIFF."""
+    picture = photo.rgb()
+    picture.thumbnail(_PREVIEW_SIZE)
+    response = _jpeg(picture)
+    response.headers["Photo-Size"] = "{}x{}".format(*photo.size)  # what boxes are measured in
+    return response
+
+
+def _heat(recognizer: Recognizer, photo: Photo, number: int, name: str) -> Response:
+    faces, model = recognizer.pipeline.faces(photo), recognizer.model
+    if number > len(faces):
+        raise NoFaceError(f"There is no face {number}: found {len(faces)}.")
+    crop = faces[number - 1].crop
+    person = template(model, recognizer.vectors(name))[: model.dimensions]
+    return _jpeg(heat_picture(crop, model.explain(crop, person).shares))
+
+
+def _jpeg(picture: Image.Image) -> Response:
+    content = io.BytesIO()
+    picture.save(content, "JPEG", quality=90)
+    return Response(content.getvalue(), media_type="image/jpeg")
