@@ -19,6 +19,7 @@ from eigenfaces.cli import (
     recognize,
     serve,
     verify,
+    visualize,
     watch,
 )
 from eigenfaces.cli.output import emit, reporting
@@ -43,6 +44,7 @@ app.command()(demo.demo)
 app.command()(enroll.enroll)
 app.command()(recognize.recognize)
 app.command()(verify.verify)
+app.add_typer(visualize.app, name="visualize")
 app.command()(denoise.denoise)
 app.add_typer(gallery.app, name="gallery")
 app.add_typer(evaluate.app, name="evaluate")

@@ -1,0 +1,111 @@
+"""Principal components as pictures: of whole faces, and of small patches."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from numpy.typing import NDArray
+
+from eigenfaces.errors import ModelError
+from eigenfaces.faces.crop import CROP_SHAPE
+from eigenfaces.features.descriptors import PatchView
+from eigenfaces.features.face_space import FACE_SHAPE, FACE_WINDOW
+from eigenfaces.model import Model
+from eigenfaces.plots.sheet import MARGIN, ORANGE, ROOM, TOP, Sheet, counted, percent
+
+_COLUMNS, _ROWS, _GAP, _CAPTION = 8, 3, 8, 26
+_PROTOTYPES_A_ROW = 24
+
+
+def plot_eigenfaces(model: Model) -> Figure:
+    """The mean face and the leading eigenfaces, each with its share of the variance."""
+    basis = model.face_space.basis
+    width = (ROOM + _GAP) / _COLUMNS - _GAP
+    height = width * FACE_SHAPE[0] / FACE_SHAPE[1]
+    # The mean face takes the first two columns of the first two rows.
+    places = [place for place in np.ndindex(_ROWS, _COLUMNS) if max(place) >= 2]
+    places = places[: len(basis.components)]
+    shares = basis.variances[: len(places)] / basis.total_variance
+
+    sheet = Sheet(TOP + max(places[-1][0] + 1, 2) * (height + _CAPTION) + 12)
+    sheet.heading(
+        "A face is the mean face plus a mix of eigenfaces",
+        "An eigenface brightens a face where it is above mid-grey, and darkens it elsewhere.",
+        "Under each is its share of the variance among the training faces. "
+        f"Together: {percent(shares.sum())}.",
+    )
+    large = 2 * width + _GAP
+    sheet.picture(MARGIN, TOP, large, basis.mean.reshape(FACE_SHAPE))
+    sheet.write(MARGIN, TOP + large * height / width + 16, "The mean face", 12)
+    for index, (row, column) in enumerate(places):
+        x, y = MARGIN + column * (width + _GAP), TOP + row * (height + _CAPTION)
+        sheet.picture(x, y, width, _signed(basis.components[index]).reshape(FACE_SHAPE))
+        sheet.write(x, y + height + 13, f"{index + 1}: {percent(shares[index])}", room=width)
+    return sheet
+
+
+def plot_patches(model: Model) -> Figure:
+    """The patch filters of each view of the face, and the typical patches made of them."""
+    views = [view for view in model.views if isinstance(view, PatchView)]
+    if not views:
+        raise ModelError(
+            "This model describes faces by their pixels, so it has no patch filters. "
+            "Use the shipped model, or train one with --descriptor patches."
+        )
+    left = MARGIN + 124
+    room = MARGIN + ROOM - left
+    small = room / _PROTOTYPES_A_ROW
+    heights = [
+        room / len(view.filters) + small * -(-len(view.prototypes) // _PROTOTYPES_A_ROW) + 52
+        for view in views
+    ]
+    sheet = Sheet(TOP + sum(heights) + 4)
+    sheet.heading(
+        "Recognition looks at eigen-patches",
+        "The filters are the principal components of small patches of faces, like those outlined.",
+        "A face is described by how much each of its regions looks like each typical patch.",
+    )
+    for view, y in zip(views, TOP + 14 + np.cumsum([0, *heights[:-1]]), strict=True):
+        count, size, _ = view.filters.shape
+        large = room / count
+        _draw_view(sheet, y, model, view)
+        sheet.write(left, y - 6, f"{counted(count, 'filter')} of {size}×{size} pixels", 10.5)
+        for index, patch in enumerate(view.filters):
+            sheet.picture(
+                left + index * large, y, large - 4, _signed(patch), interpolation="nearest"
+            )
+        typical = np.tensordot(view.prototypes, view.filters, axes=1)
+        sheet.write(left, y + large + 12, f"{len(typical)} typical patches", 10.5)
+        tiles = sheet.picture(left, y + large + 18, room - 4, _tiled(typical), interpolation="none")
+        tiles.set_axis_off()
+    return sheet
+
+
+def _draw_view(sheet: Sheet, y: float, model: Model, view: PatchView) -> None:
+    """The mean face as the view sees it, with one patch outlined to show its scale."""
+    crop = np.full(CROP_SHAPE, 235, np.float32)
+    crop[FACE_WINDOW.region] = model.face_space.mean.reshape(FACE_SHAPE)
+    seen, size = view.window.cut(crop), view.filters.shape[1]
+    height, width = seen.shape
+    sheet.write(MARGIN, y - 6, f"Seen at {width}×{height}", 10.5)
+    axes = sheet.picture(MARGIN, y, 102, seen, interpolation="nearest")
+    corner = (width - size) // 2 - 0.5, height // 2 - 0.5
+    axes.add_patch(Rectangle(corner, size, size, fill=False, color=ORANGE, linewidth=1.5))
+
+
+def _signed(values: NDArray) -> NDArray:
+    """Grey levels with zero at mid-grey and the largest value at black or white."""
+    return 127.5 + 127.5 * values / (np.abs(values).max() or 1)
+
+
+def _tiled(patches: NDArray) -> NDArray:
+    """One picture of (n, s, s) patches, since an axes for each would be slow to draw."""
+    zoom, gap = 4, 6
+    step = zoom * patches.shape[1] + gap
+    rows = -(-len(patches) // _PROTOTYPES_A_ROW)
+    tiles = np.full((rows * step, _PROTOTYPES_A_ROW * step), 255.0)
+    for index, patch in enumerate(patches):
+        y, x = np.multiply(divmod(index, _PROTOTYPES_A_ROW), step)
+        tiles[y : y + step - gap, x : x + step - gap] = np.kron(
+            _signed(patch), np.ones((zoom,) * 2)
+        )
+    return tiles[:-gap, :-gap]

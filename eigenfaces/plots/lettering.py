@@ -1,0 +1,64 @@
+"""Text that comes from the user, made fit to draw: as typed, in a font that has it, in its room."""
+
+import logging
+import unicodedata
+from functools import cache
+
+from matplotlib import font_manager
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+
+from eigenfaces.names import terminal_text
+
+FAMILY = "DejaVu Sans"  # matplotlib brings it, so a picture is laid out alike everywhere
+_SMALLEST = 8  # points
+
+_log = logging.getLogger(__name__)
+
+
+def fitted(text: str, size: float, room: float) -> tuple[str, FontProperties]:
+    """``text`` and a font in which it is at most ``room`` points wide.
+
+    It is shrunk first and then loses its middle, since names often differ only at their ends.
+    """
+    text, families = _drawable(text)
+    font = FontProperties(family=families, size=size)
+    if (width := _width(text, font)) > room:
+        font.set_size(max(0.98 * size * room / width, min(size, _SMALLEST)))
+    shown, kept = text, len(text)
+    while kept > 1 and (width := _width(shown, font)) > room:
+        kept = min(kept - 1, int(kept * room / width) + 1)
+        shown = f"{text[: kept - kept // 2]}…{text[len(text) - kept // 2 :]}"
+    return shown, font
+
+
+def _width(text: str, font: FontProperties) -> float:
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+
+
+@cache
+def _drawable(text: str) -> tuple[str, list[str]]:
+    """``text`` and the font families it needs. Letters in no font are spelled as code points."""
+    text = terminal_text(unicodedata.normalize("NFC", text))
+    homes = {letter: _family_with(letter) for letter in text}
+    if not all(homes.values()):
+        _log.warning(
+            "No installed font has every letter of '%s', so some are drawn as codes.", text
+        )
+    shown = "".join(letter if homes[letter] else ascii(letter)[1:-1] for letter in text)
+    return shown, list(dict.fromkeys([FAMILY, *filter(None, homes.values())]))
+
+
+@cache
+def _family_with(letter: str) -> str | None:
+    # Last Resort "has" every letter, as a box. Asking for a weight that a family lacks is noisy.
+    regular = {
+        font.name
+        for font in font_manager.fontManager.ttflist
+        if font.weight == 400 and font.style == "normal" and "LastResort" not in font.fname
+    }
+    for family in (FAMILY, *sorted(regular)):
+        font = font_manager.get_font(font_manager.findfont(FontProperties(family=[family])))
+        if font.get_char_index(ord(letter)):
+            return family
+    return None

@@ -1,0 +1,127 @@
+"""A face beside the nearest enrolled people, and which of its regions made each score."""
+
+import logging
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from eigenfaces.errors import EigenfacesError
+from eigenfaces.faces.crop import portrait
+from eigenfaces.gallery import Gallery
+from eigenfaces.images import PhotoSource
+from eigenfaces.matching import Matcher
+from eigenfaces.model import Explanation, Model
+from eigenfaces.pipeline import FoundFace
+from eigenfaces.plots.heat import LOWERED, RAISED, heat_picture, tint
+from eigenfaces.plots.inputs import find_face, vectors_in
+from eigenfaces.plots.sheet import FAINT, INK, MARGIN, ROOM, TOP, Sheet
+
+_PEOPLE = 4
+_TILE_WIDTH, _TILE_HEIGHT, _GAP = 120, 150, 12
+_FIRST = MARGIN + ROOM + _GAP - _PEOPLE * (_TILE_WIDTH + _GAP)
+_FACES_TOP = TOP + 34
+_HEAT_TOP = _FACES_TOP + _TILE_HEIGHT + 8
+_SUMS_TOP = _HEAT_TOP + _TILE_HEIGHT + 19
+_LINE = 16
+_TERMS = ("Regions that raised it", "Regions that lowered it", "Constant", "Cosine")
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Neighbour:
+    """``crop`` is from the person's photo that is most like the face."""
+
+    name: str
+    score: float
+    crop: NDArray
+    explanation: Explanation
+
+
+def plot_match(
+    model: Model,
+    gallery: Gallery,
+    photo: PhotoSource,
+    *,
+    face: int = 1,
+    detector: str = "auto",
+    false_accept_rate: float = 0.01,
+) -> Figure:
+    """The photo's face beside its nearest people, with a heat map of each one's cosine.
+
+    The shares in a heat map and the constant under it add up to the cosine between the face and
+    the person's mean vector. The score is that cosine after cohort normalisation.
+    """
+    if not 0 < false_accept_rate <= 1:
+        raise EigenfacesError(
+            f"false_accept_rate must be above 0 and at most 1, not {false_accept_rate}."
+        )
+    found = find_face(model, photo, face, detector)
+    neighbours, rate = _nearest(model, gallery, found)
+    named = rate <= false_accept_rate
+
+    sheet = Sheet(_SUMS_TOP + len(_TERMS) * _LINE + 10)
+    sheet.heading(
+        f"Named {neighbours[0].name}" if named else "Unknown: nobody is near enough",
+        f"The best score has a false-accept rate of {rate:.3g}, "
+        f"which is {'within' if named else 'over'} the limit of {false_accept_rate:g}.",
+        "Under each person are the regions of this face that made it more like them, or less.",
+    )
+    sheet.write(MARGIN, _FACES_TOP - 8, "This face", 12)
+    sheet.picture(MARGIN, _FACES_TOP, _TILE_WIDTH, portrait(found.crop))
+    _draw_key(sheet)
+    peak = max(np.abs(one.explanation.shares).max() for one in neighbours)
+    for index, one in enumerate(neighbours):
+        x, chosen = _FIRST + index * (_TILE_WIDTH + _GAP), named and index == 0
+        sheet.write(x, _FACES_TOP - 22, one.name, 12, RAISED if chosen else INK, _TILE_WIDTH)
+        sheet.write(x, _FACES_TOP - 8, f"score {one.score:.2f}".replace("-", "−"), 10, FAINT)
+        frame = sheet.picture(x, _FACES_TOP, _TILE_WIDTH, portrait(one.crop))
+        if chosen:
+            frame.spines[:].set(color=RAISED, linewidth=2.5)
+        heat = heat_picture(found.crop, one.explanation.shares, peak)
+        sheet.picture(x, _HEAT_TOP, _TILE_WIDTH, heat)
+        _draw_sum(sheet, x, one.explanation)
+    return sheet
+
+
+def _nearest(model: Model, gallery: Gallery, face: FoundFace) -> tuple[list[_Neighbour], float]:
+    """The nearest people, best first, and the best one's rate as ``recognize`` rounds it."""
+    cache = vectors_in(gallery, model)
+    with gallery.file.reading():
+        roster = cache.roster()
+        matcher = Matcher(
+            model,
+            roster.templates,
+            lambda rows: cache.vectors_of(roster.ids[row] for row in rows),
+            roster.strangers,
+        )
+        (match,) = matcher.match(face.vector[None], top=_PEOPLE)
+        neighbours = []
+        for row, score in match.candidates:
+            name, (vectors,) = roster.names[row], matcher.photos_of([row])
+            crop = gallery.crops(name)[np.argmax(vectors @ face.vector)]
+            explanation = model.explain(face.crop, roster.templates[row, : model.dimensions])
+            neighbours.append(_Neighbour(name, score, crop, explanation))
+    if matcher.caution:
+        _log.warning("%s", matcher.caution)
+    return neighbours, float(f"{max(match.false_accept_rate, 1e-30):.3g}")
+
+
+def _draw_key(sheet: Sheet) -> None:
+    heat = np.linspace(1, -1, 140)[:, None].repeat(14, axis=1)
+    sheet.picture(MARGIN, _HEAT_TOP + 15, 12, tint(np.ones_like(heat), heat))
+    for y, text in ((25, "More alike"), (79, "No effect"), (133, "Less alike")):
+        sheet.write(MARGIN + 19, _HEAT_TOP + y, text, 10, FAINT)
+    for line, term in enumerate(_TERMS):
+        sheet.write(MARGIN, _SUMS_TOP + line * _LINE, term, 10, INK if term == "Cosine" else FAINT)
+
+
+def _draw_sum(sheet: Sheet, x: float, explanation: Explanation) -> None:
+    shares = explanation.shares
+    terms = [shares[shares > 0].sum(), shares[shares < 0].sum(), explanation.constant]
+    texts = [*(f"{term:+.3f}" for term in terms), f"= {sum(terms):.3f}"]
+    for line, (text, ink) in enumerate(zip(texts, (RAISED, LOWERED, FAINT, INK), strict=True)):
+        y = _SUMS_TOP + line * _LINE
+        sheet.write(x + _TILE_WIDTH / 2 + 20, y, text.replace("-", "−"), 11, ink, ha="right")

@@ -1,0 +1,103 @@
+"""A face rebuilt from more and more eigenfaces."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+from PIL import Image
+
+from eigenfaces.features.face_space import FACE_SHAPE, face_pixels
+from eigenfaces.images import PhotoSource
+from eigenfaces.model import Model
+from eigenfaces.pca import Basis
+from eigenfaces.plots.inputs import find_face
+from eigenfaces.plots.sheet import BLUE, FAINT, MARGIN, ORANGE, ROOM, TOP, Sheet, counted
+
+_STEPS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500)
+_COLUMNS, _GAP, _CAPTION = 6, 10, 46
+_FRAMES = 32
+_TITLE = "A face, rebuilt from more and more eigenfaces"
+_ERROR = "The error is the root-mean-square difference from the photo, in grey levels out of 255."
+
+
+def plot_reconstruction(
+    model: Model, photo: PhotoSource, *, face: int = 1, detector: str = "auto"
+) -> Figure:
+    """The photo's aligned face, rebuilt from more and more eigenfaces, each with its error."""
+    basis = model.face_space.basis
+    pixels = face_pixels(find_face(model, photo, face, detector).crop)
+    every = len(basis.components)
+    counts = [*(count for count in _STEPS if count < every), every]
+    faces, errors = rebuild(basis, pixels, counts)
+
+    width = (ROOM + _GAP) / _COLUMNS - _GAP
+    height = width * FACE_SHAPE[0] / FACE_SHAPE[1]
+    sheet = Sheet(TOP + (len(counts) // _COLUMNS + 1) * (height + _CAPTION) + 8)
+    sheet.heading(
+        _TITLE, "Each eigenface adds one number: how much of it this face contains.", _ERROR
+    )
+    titles = [*map(_kept, counts), "The photo"]
+    notes = [*(f"error {error:.1f}" for error in errors), counted(pixels.size, "pixel")]
+    for index, picture in enumerate([*faces, pixels]):
+        row, column = divmod(index, _COLUMNS)
+        x, y = MARGIN + column * (width + _GAP), TOP + row * (height + _CAPTION)
+        sheet.picture(x, y, width, picture.reshape(FACE_SHAPE))
+        sheet.write(x, y + height + 15, titles[index], 11, room=width)
+        sheet.write(x, y + height + 29, notes[index], 10, FAINT)
+    return sheet
+
+
+def animate_reconstruction(
+    model: Model, photo: PhotoSource, *, face: int = 1, detector: str = "auto"
+) -> bytes:
+    """The rebuilding as a looping GIF, beside the photo and the falling error."""
+    basis = model.face_space.basis
+    pixels = face_pixels(find_face(model, photo, face, detector).crop)
+    every = len(basis.components)
+    counts = [0, *np.unique(np.rint(np.geomspace(1, every, _FRAMES)).astype(int)).tolist()]
+    faces, errors = rebuild(basis, pixels, counts)
+
+    sheet = Sheet(330)
+    sheet.heading(_TITLE, _ERROR)
+    top, width, second = 78, 165, MARGIN + 177
+    sheet.picture(MARGIN, top, width, pixels.reshape(FACE_SHAPE))
+    sheet.write(MARGIN, 308, "The photo", 12)
+    (image,) = sheet.picture(second, top, width, faces[0].reshape(FACE_SHAPE)).images
+    caption = sheet.write(second, 308, _kept(0), 12)
+    chart = sheet.chart(432, top + 18, 256, 182, "Eigenfaces kept", "Error")
+    chart.plot(counts, errors, color=BLUE)
+    chart.set_xscale("symlog", linthresh=1, linscale=0.3)
+    chart.xaxis.set_major_formatter("{x:,.0f}")
+    chart.set(xlim=(0, every), ylim=(0, None))
+    (dot,) = chart.plot([], [], "o", color=ORANGE, markersize=8, clip_on=False)
+    reading = sheet.write(688, top + 10, "error", 12, ha="right")
+
+    frames = []
+    for count, rebuilt, error in zip(counts, faces, errors, strict=True):
+        image.set_data(rebuilt.reshape(FACE_SHAPE))
+        caption.set_text(_kept(count))
+        reading.set_text(f"error {error:.1f}")
+        dot.set_data([count], [error])
+        buffer = io.BytesIO()
+        sheet.savefig(buffer, format="tiff", dpi=90)
+        frames.append(Image.open(buffer).convert("RGB"))
+    # One palette, so that what does not move does not flicker, and is stored once.
+    palette = frames[-1].quantize(method=Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    milliseconds = [1000, *[250] * (len(rest) - 1), 2000]
+    gif = io.BytesIO()
+    first.save(gif, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
+    return gif.getvalue()
+
+
+def rebuild(basis: Basis, pixels: NDArray, counts: Sequence[int]) -> tuple[NDArray, NDArray]:
+    """One row of ``pixels`` from each count of leading components, and the RMS error of each."""
+    kept = np.arange(len(basis.components)) < np.array(counts)[:, None]
+    faces = basis.reconstruct(basis.project(pixels) * kept)
+    return faces, np.sqrt(np.mean((faces - pixels) ** 2, axis=1))
+
+
+def _kept(count: int) -> str:
+    return counted(count, "eigenface") if count else "The mean face"

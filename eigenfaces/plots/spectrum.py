@@ -1,0 +1,63 @@
+"""How the variance of the training faces is shared among the eigenfaces."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
+from numpy.typing import NDArray
+
+from eigenfaces.model import Model
+from eigenfaces.plots.sheet import BLUE, INK, ORANGE, RULE, TOP, Sheet, counted, percent
+
+_MARKS = (0.9, 0.95, 0.99)
+
+
+def plot_spectrum(model: Model) -> Figure:
+    """Each eigenface's share of the variance, and the running total, marked at 90, 95 and 99%."""
+    space = model.face_space
+    shares = space.variances.astype(float) / space.total_variance
+    numbers, totals = np.arange(1, len(shares) + 1), shares.cumsum()
+
+    sheet = Sheet(400)
+    sheet.heading(
+        "How the variance is shared among the eigenfaces",
+        f"A face here is {counted(len(space.mean), 'pixel')}, but far fewer numbers describe it.",
+        f"The model keeps {counted(len(shares), 'eigenface')}, "
+        f"with {percent(totals[-1])} of the variance among its training faces.",
+    )
+    each = sheet.chart(94, TOP + 6, 256, 250, "Eigenface", "Share of the variance")
+    each.plot(numbers, shares, color=BLUE, marker="o", markersize=3, markevery=slice(30))
+    each.set_yscale("log")
+    each.set_ylim(10 ** np.floor(np.log10(max(shares.min(), 1e-7) * 0.9)), 1.1)
+    each.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+    each.yaxis.set_minor_formatter(NullFormatter())
+
+    running = sheet.chart(426, TOP + 6, 262, 250, "Eigenfaces kept", "Running total")
+    running.plot(numbers, totals, color=BLUE, marker="o", markersize=3, markevery=slice(30))
+    running.fill_between(numbers, totals, color=BLUE, alpha=0.08, linewidth=0)
+    running.set_ylim(0, 1.03)
+    running.yaxis.set_major_formatter(PercentFormatter(1))
+    _mark(running, totals)
+
+    for axes in (each, running):
+        axes.set_xscale("log")
+        axes.set_xlim(0.9, max(1.15 * len(shares), 2.2))
+        ticks = [1, 2, 5, 10, 20, 50, 100] if len(shares) < 200 else [1, 10, 100, 1000]
+        axes.set_xticks([tick for tick in ticks if tick < axes.get_xlim()[1]])
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.grid(color=RULE, linewidth=0.6)
+        axes.set_axisbelow(True)
+    return sheet
+
+
+def _mark(axes: Axes, totals: NDArray) -> None:
+    for mark, shape in zip(_MARKS, "os^", strict=True):
+        needed = int(np.searchsorted(totals, mark)) + 1
+        if needed > len(totals):
+            axes.plot([], [], " ", label=f"{mark:.0%} needs over {len(totals):,}")
+            continue
+        label = f"{mark:.0%} with {needed:,}"
+        axes.vlines(needed, 0, totals[needed - 1], color=ORANGE, linewidth=0.8, linestyle=":")
+        axes.plot(needed, totals[needed - 1], shape, color=ORANGE, markersize=7, label=label)
+    axes.legend(loc="lower right", fontsize=11, labelcolor=INK, edgecolor=RULE, framealpha=1)
