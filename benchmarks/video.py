@@ -50,7 +50,7 @@ def film(photo, path, seed, size, frame_rate, seconds):
 
 
 def appearances(recognizer, path, rate, out=None):
-    return [seen for ended in watch(recognizer, VideoFile(path), rate, out) for seen in ended]
+    return list(watch(recognizer, VideoFile(path), rate, out))
 
 
 def every_frame(recognizer, path):

@@ -50,15 +50,15 @@ def watch(
     listing = _Listing(format, recognizer.namer.current()[0].names)
     live = source.isascii() and source.isdigit()
     frames = video.Camera(int(source)) if live else video.VideoFile(Path(source))
-    steps = video.watch(recognizer, frames, false_accept_rate, out)
-    bar = output.progress("Watching", frames.length, "frames")
-    with _on_interrupt(frames.stop) as interrupts, closing(steps), bar as advance:
+    with (
+        _on_interrupt(frames.stop) as interrupts,
+        output.progress("Watching", frames.length, "frames") as advance,
+        closing(video.watch(recognizer, frames, false_accept_rate, out, advance)) as appearances,
+    ):
         if live:
             output.note(f"Watching camera {source}. Press Ctrl-C to stop.")
-        for ended in steps:
-            for appearance in ended:
-                listing.add(appearance)
-            advance()
+        for appearance in appearances:
+            listing.add(appearance)
     listing.finish()
     if interrupts and not live:
         raise typer.Exit(_INTERRUPTED)

@@ -1,6 +1,6 @@
 """From a video's frames to its appearances, and to a copy with the faces marked."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing, nullcontext
 from pathlib import Path
 
@@ -13,9 +13,13 @@ from eigenfaces.video.tracks import Appearance
 
 
 def watch(
-    recognizer: Recognizer, video: Video, false_accept_rate: float, out: Path | None = None
-) -> Generator[list[Appearance], None, None]:
-    """For each frame, the appearances that ended with it; then those that lasted to the end.
+    recognizer: Recognizer,
+    video: Video,
+    false_accept_rate: float,
+    out: Path | None = None,
+    advance: Callable[[], None] = lambda: None,
+) -> Generator[Appearance, None, None]:
+    """Yield each appearance when it is over, calling ``advance`` after each frame.
 
     If frames were lost, raises PhotoError after all that, with ``out`` complete.
     """
@@ -28,8 +32,9 @@ def watch(
             ended = tracker.step(frame)
             if recorder:
                 recorder.add(frame, tracker.labels())
-            yield ended
-        yield tracker.finish()
+            advance()
+            yield from ended
+        yield from tracker.finish()
         if video.problem:
             raise PhotoError(video.problem)
 

@@ -69,8 +69,8 @@ def read_frames(path):
 
 def seen(recognizer, path, rate=0.01, out=None):
     """(name, start, end) of each appearance, in order of start."""
-    steps = watch(recognizer, VideoFile(path), rate, out)
-    return sorted(((a.name, a.start, a.end) for ended in steps for a in ended), key=lambda a: a[1])
+    appearances = watch(recognizer, VideoFile(path), rate, out)
+    return sorted(((a.name, a.start, a.end) for a in appearances), key=lambda a: a[1])
 
 
 def about(name, start, end, within=0.25):

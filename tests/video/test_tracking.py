@@ -47,9 +47,8 @@ def test_a_face_in_single_frames_is_no_appearance(play):
 def test_labels_stay_with_people_who_cross(watcher, tmp_path, front):
     actors = {"s5": actor("s5", 0, 2, 60, 340), front: actor(front, 0, 2, 340, 60)}
     path = film(tmp_path / "cross.mp4", actors.values(), 2)
-    names = {name for name, *_ in seen(watcher, path)}
-    assert names == {"s5", None if front == STRANGER else front}
-    assert [times for _, *times in seen(watcher, path)] == [[0, 2], [0, 2]]
+    expected = [("s5", 0, 2), (None if front == STRANGER else front, 0, 2)]
+    assert sorted(seen(watcher, path), key=str) == sorted(expected, key=str)
     for now, labels in labelled(watcher, path):
         for label in labels:
             owner = actors[label.text if label.known else STRANGER]
@@ -60,7 +59,7 @@ def test_a_cut_passes_no_name_to_the_next_face_even_for_one_frame(watcher, tmp_p
     shots = actor("s5", 0, 1), actor(STRANGER, 1, 2), actor("s6", 2, 3)
     path = film(tmp_path / "cuts.mp4", shots, 3)
     assert seen(watcher, path) == [("s5", 0, 1), (None, 1, 2), ("s6", 2, 3)]
-    drawn = {(int(now + 1e-6), one.text) for now, all in labelled(watcher, path) for one in all}
+    drawn = {(int(now + 1e-6), one.text) for now, some in labelled(watcher, path) for one in some}
     assert drawn == {(0, "s5"), (1, "unknown"), (2, "s6")}
 
 
