@@ -80,9 +80,9 @@ def best_threshold(scores: NDArray, same: NDArray) -> float:
     return float(thresholds[gain.argmax()])
 
 
-def standard_error(folds: ArrayLike) -> float:
+def standard_error(folds: list[float]) -> float:
     """Of the mean of the folds' accuracies, as LFW defines it."""
-    return float(np.std(folds, ddof=1) / np.sqrt(np.size(folds)))
+    return float(np.std(folds, ddof=1) / np.sqrt(len(folds)))
 
 
 def _distinct(scores: NDArray) -> NDArray:

@@ -197,7 +197,7 @@ def _pipelines(models: list[Path] | None, detector: str) -> dict[str, "Pipeline"
         path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for "~old.npz")
         return Pipeline(load_model(None if name == SHIPPED else path), detector)
 
-    return {name: load(name) for name in map(str, models or [SHIPPED])}
+    return {name: load(name) for name in [str(path) for path in models or []] or [SHIPPED]}
 
 
 def _lfw_home() -> Path:
@@ -239,9 +239,10 @@ def _write_scores(path: Path, results: Mapping[str, "Result"]) -> None:
 
 
 def _tell(results: Mapping[str, "Result"]) -> None:
+    """Each message once, however many models it holds for."""
     for message in dict.fromkeys(m for result in results.values() for m in result.errors):
         output.error(message)
-    for message in dict.fromkeys(m for result in results.values() for m in result.cautions):
+    for message in dict.fromkeys(m for result in results.values() for m in result.warnings):
         output.warn(message)
 
 

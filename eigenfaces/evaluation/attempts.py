@@ -48,6 +48,9 @@ class Attempts:
     def rank1(self) -> Share:
         return _share(self.known, lambda one: one.right)
 
+    def among_nearest(self, count: int) -> Share:
+        return _share(self.known, lambda one: one.rank <= count)
+
     @property
     def named_right(self) -> Share:
         return _share(self.known, lambda one: one.named and one.right)

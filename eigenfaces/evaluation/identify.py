@@ -13,7 +13,7 @@ from eigenfaces.evaluation.splits import Split, by_person
 from eigenfaces.matching import Matcher
 from eigenfaces.metrics import rank_of
 from eigenfaces.pipeline import Pipeline
-from eigenfaces.recognizer.results import rounded_rate
+from eigenfaces.recognizer.results import rounded_rate, rounded_score
 from eigenfaces.training.progress import Progress, quietly
 
 
@@ -73,6 +73,13 @@ class Identification:
     def cautions(self) -> list[str]:
         return sorted({one.caution for one in self.rounds if one.caution})
 
+    @property
+    def warnings(self) -> list[str]:
+        """The cautions, and each readable photo that was of no use."""
+        unused = (self.failed | self.skipped).items()
+        readable = [f"{path}: {why}" for path, why in unused if path not in self.subjects.errors]
+        return readable + self.cautions
+
     def score_rows(self) -> Iterator[dict[str, object]]:
         """Each attempt against each enrolled person, or one row with no score if it failed."""
         for number, one in enumerate(self.rounds, 1):
@@ -87,7 +94,7 @@ class Identification:
                         "stranger": not attempt.known,
                         "status": status,
                         "enrolled": name,
-                        "score": score,
+                        "score": score and rounded_score(score),
                         "named": attempt.named and name == attempt.nearest,
                     }
 

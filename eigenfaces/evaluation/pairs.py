@@ -11,6 +11,7 @@ from eigenfaces import metrics
 from eigenfaces.datasets.lfw import Pair
 from eigenfaces.metrics import Share
 from eigenfaces.pipeline import Pipeline
+from eigenfaces.recognizer.results import rounded_score
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class PairResults:
     centred: set[str]
     errors: list[str]
     cautions: list[str]
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.cautions
 
     @property
     def pairs(self) -> list[Pair]:
@@ -84,7 +89,7 @@ class PairResults:
                     "first": pair.first,
                     "second": pair.second,
                     "same": pair.same,
-                    "score": None if np.isnan(score) else float(score),
+                    "score": None if np.isnan(score) else rounded_score(score),
                     "accepted": bool(accepted),
                 }
 

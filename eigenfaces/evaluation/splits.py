@@ -12,7 +12,7 @@ import numpy as np
 from eigenfaces.datasets.lfw import photos_by_person
 from eigenfaces.errors import DatasetError, PhotoError
 from eigenfaces.images import find_people, find_photos, open_photo
-from eigenfaces.names import suggest
+from eigenfaces.names import clean_name, suggest
 
 #: Photos, each with the name of the person in it.
 Labelled: TypeAlias = list[tuple[str, Path]]
@@ -69,21 +69,27 @@ def by_person(photos: Labelled) -> dict[str, list[Path]]:
     return dict(people)
 
 
-def _people(folder: Path, without: Path | None = None) -> Labelled:
+def _people(folder: Path, strangers: Path | None = None) -> Labelled:
+    """As ``enroll`` names them, leaving out a folder of ``strangers``."""
+
     def skip(path: Path, _reason: str) -> None:
-        _log.warning("Left out %s: it is in no person's folder.", path)
+        _log.warning("Left out %s: nothing says whose photo it is.", path)
 
+    photos = list(find_photos([folder], [strangers] if strangers else []))
+    if not photos:
+        raise DatasetError(f"{folder} holds {'only strangers' if strangers else 'no photos'}.")
     paths = [folder]
-    if without:
-        paths = [sub for sub in sorted(folder.iterdir()) if sub != without and _has_photos(sub)]
-        paths += [path for path in find_photos([folder], [without]) if path.parent == folder]
-    if not paths:
-        raise DatasetError(f"{folder} holds only strangers. Add a folder for each person.")
-    return find_people(paths, skip)
-
-
-def _has_photos(path: Path) -> bool:
-    return path.is_dir() and not path.name.startswith((".", "@")) and any(find_photos([path]))
+    if strangers:
+        paths = list(dict.fromkeys(folder / p.relative_to(folder).parts[0] for p in photos))
+    try:
+        return find_people(paths, skip)
+    except DatasetError as error:  # whose advice is about enroll's options
+        if strangers and len(paths) == 1 and all(p.parent == paths[0] for p in photos):
+            return [(clean_name(paths[0].name), path) for path in photos]
+        raise DatasetError(
+            f"Cannot tell whose photos are whose in {folder}. Put each person's photos in a "
+            f"folder named after them, such as {folder / 'Ada' / '1.jpg'}."
+        ) from error
 
 
 def _strangers(folder: Path) -> Labelled:

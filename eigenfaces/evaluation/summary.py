@@ -11,7 +11,7 @@ from eigenfaces.metrics import Share
 Result: TypeAlias = Identification | PairResults
 
 _HINDSIGHT_RATE = 0.01
-_RANKS = 20
+RANKS = 20
 INTERVAL_NOTE = (
     "Intervals are 95%, from resampling people: they say what to expect of other people "
     "photographed like these, and are wide when there are few."
@@ -67,8 +67,10 @@ def summarise(result: Result) -> Summary:
 def _of_photos(result: Identification) -> Summary:
     attempts, limit = result.attempts, f"{100 * result.false_accept_rate:g}%"
     rank1, right, strangers = attempts.rank1, attempts.named_right, attempts.strangers_named
+    many = result.people > 5
     figures = [
         Figure("rank1", "Right person nearest", rank1),
+        Figure("rank5", "Among the five nearest", attempts.among_nearest(5) if many else None),
         Figure("named_right", "Named right", right),
         Figure("named_wrong", "Given a wrong name", attempts.named_wrong),
         Figure("strangers_named", "Strangers named", strangers),
@@ -89,7 +91,7 @@ def _of_photos(result: Identification) -> Summary:
         "people": result.people,
         "splits": len(result.rounds),
         "false_accept_rate": result.false_accept_rate,
-        "rank_curve": attempts.rank_curve(min(result.people, _RANKS)).tolist(),
+        "rank_curve": attempts.rank_curve(min(result.people, RANKS)).tolist(),
         "skipped": [{"path": path, "reason": why} for path, why in result.skipped.items()],
         "failed": [{"path": path, "reason": why} for path, why in result.failed.items()],
     }
@@ -109,9 +111,8 @@ def _photo_notes(result: Identification) -> list[str]:
     elif strangers < 1 / _HINDSIGHT_RATE:
         notes.append("Fewer than 100 photos of strangers are too few to measure a rate of 1%.")
     if result.skipped:
-        notes.append(
-            f"Photos that could not be enrolled, for want of one clear face: {len(result.skipped):,}."
-        )
+        skipped = f"{len(result.skipped):,} of the photos to enrol"
+        notes.append(f"Skipped {skipped}, as enroll would, for want of one clear face.")
     if result.failed:
         notes.append(
             "A known person's photo with no face counts as a miss. A stranger's is left out of the "

@@ -91,8 +91,8 @@ def _confusion(result: Result) -> Confusion:
     counts = result.attempts.confusions()
     trouble = Counter(dict.fromkeys(sorted(person for person, _ in counts), 0))
     for (person, nearest), count in counts.items():
-        if nearest is not None and nearest != person:
-            trouble.update({person: count, nearest: count})
+        if nearest != person:
+            trouble.update({person: count, nearest or person: count})
     shown = sorted(name for name, _ in trouble.most_common(_MATRIX_PEOPLE))
     totals = Counter(one.person for one in result.attempts.known)
     caption = (

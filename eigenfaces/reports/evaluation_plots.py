@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from eigenfaces.evaluation.identify import Identification
 from eigenfaces.evaluation.pairs import PairResults
+from eigenfaces.evaluation.summary import RANKS
 from eigenfaces.metrics import Share
 
 #: The page's legend uses these too, so that no model's name has to be drawn in a plot.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
-_RANKS = 20
 
 
 def colour(place: int) -> str:
@@ -24,7 +24,7 @@ def colour(place: int) -> str:
 def rank_curves(results: Mapping[str, Identification]) -> Figure:
     figure, axes = _frame("Number of nearest people", "Right person among them")
     for place, result in enumerate(results.values()):
-        curve = result.attempts.rank_curve(min(result.people, _RANKS))
+        curve = result.attempts.rank_curve(min(result.people, RANKS))
         ranks = np.arange(1, len(curve) + 1)
         axes.plot(ranks, curve, marker="o", markersize=3, color=colour(place), clip_on=False)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5], min_n_ticks=1))
