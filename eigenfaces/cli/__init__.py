@@ -18,6 +18,7 @@ from eigenfaces.cli import (
     gallery,
     recognize,
     serve,
+    train,
     verify,
     visualize,
     watch,
@@ -48,6 +49,7 @@ app.add_typer(visualize.app, name="visualize")
 app.command()(denoise.denoise)
 app.add_typer(gallery.app, name="gallery")
 app.add_typer(evaluate.app, name="evaluate")
+app.command()(train.train)
 app.command()(fetch.fetch)
 app.command()(watch.watch)
 app.command()(serve.serve)

@@ -58,7 +58,8 @@ def enroll(
         raise typer.BadParameter("say which photos to enrol.", param_hint="PATH")
     from eigenfaces.recognizer import Enrolment, Recognizer
 
-    photos = _whose_photos(paths or [], name, strangers)
+    photos, strays = _whose_photos(paths or [], name, strangers)
+    _tell(strays)
     outcomes: dict[str | None, list[Enrolment]] = defaultdict(list)
     recognizer = Recognizer(gallery, model=model, detector=detector)
     with output.progress("Enrolling", len(photos)) as advance:
@@ -69,16 +70,18 @@ def enroll(
             outcomes[person].append(outcome)
             advance()
     totals = {person: Enrolment.total(outcomes[person]) for person in dict(photos)}
-    _report(totals, format, recognizer.gallery.path)
+    _report(totals, strays, format, recognizer.gallery.path)
     if any(skipped.unreadable for total in totals.values() for skipped in total.skipped):
         raise typer.Exit(1)
 
 
 def _whose_photos(
     paths: list[Path], name: str | None, strangers: Path | None
-) -> list[tuple[str | None, Path]]:
+) -> tuple[list[tuple[str | None, Path]], "Enrolment"]:
+    """Each photo with its person, and those that are skipped because they are nobody's."""
     from eigenfaces.images import find_people, find_photos
     from eigenfaces.names import clean_name
+    from eigenfaces.recognizer import Enrolment, Skipped
 
     def every_photo(places: list[Path]) -> list[Path]:
         if found := list(find_photos(places)):
@@ -86,15 +89,17 @@ def _whose_photos(
         raise DatasetError(f"There are no photos in {', '.join(map(str, places))}.")
 
     people: list[tuple[str, Path]] = []
-    if paths:
-        people = find_people(paths) if name is None else [(name, one) for one in every_photo(paths)]
+    strays: list[Skipped] = []
+    if name is not None:
+        people = [(name, one) for one in every_photo(paths)]
+    elif paths:
+        people = find_people(paths, lambda path, reason: strays.append(Skipped(path, reason)))
     others = every_photo([strangers]) if strangers else []
     # A folder of strangers kept among the people's folders is not one more person.
     unnamed = {path.absolute() for path in others}
-    return [
-        *((clean_name(person), path) for person, path in people if path.absolute() not in unnamed),
-        *((None, path) for path in others),
-    ]
+    named = [(clean_name(who), path) for who, path in people if path.absolute() not in unnamed]
+    skipped = tuple(one for one in strays if one.path and one.path.absolute() not in unnamed)
+    return [*named, *((None, path) for path in others)], Enrolment(skipped=skipped)
 
 
 def _tell(outcome: "Enrolment") -> None:
@@ -107,14 +112,16 @@ def _tell(outcome: "Enrolment") -> None:
         output.note(note)
 
 
-def _report(totals: dict[str | None, "Enrolment"], format: Format, gallery: Path) -> None:
+def _report(
+    totals: dict[str | None, "Enrolment"], strays: "Enrolment", format: Format, gallery: Path
+) -> None:
     from eigenfaces.recognizer import Enrolment
 
     people = {name: total for name, total in totals.items() if name is not None}
     rows = [(name, *_counts(total)) for name, total in people.items()]
     everyone, strangers = Enrolment.total(people.values()), totals.get(None)
     if format is Format.json:
-        skipped = Enrolment.total(totals.values()).skipped
+        skipped = Enrolment.total([strays, *totals.values()]).skipped
         output.emit_json(
             {
                 "added": everyone.added,

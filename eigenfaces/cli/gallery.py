@@ -1,6 +1,6 @@
 """``eigenfaces gallery``: see and change who is enrolled."""
 
-from dataclasses import asdict
+from dataclasses import asdict, astuple, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -67,7 +67,7 @@ def remove(
     removed = len(faces) - left
     rest = f"{left} left" if left else "none left"
     message = f"Removed {output.counted(removed, 'photo')} of {name or 'strangers'}; {rest}."
-    _confirm(format, message, name=name, removed=removed, photos=left)
+    output.emit_record(format, {"name": name, "removed": removed, "photos": left}, message)
 
 
 @app.command()
@@ -82,7 +82,29 @@ def rename(
 ) -> None:
     """Give someone another name."""
     _open(gallery).rename(old, new, merge=merge)
-    _confirm(format, f"{old} is now {new}.", old=old, new=new)
+    output.emit_record(format, {"old": old, "new": new}, f"{old} is now {new}.")
+
+
+@app.command()
+def check(
+    gallery: options.GalleryOption = None,
+    model: options.ModelOption = None,
+    format: options.FormatOption = Format.table,
+) -> None:
+    """Look for misfiled photos, one person under two names, and people with too few photos."""
+    from eigenfaces.recognizer import Recognizer
+    from eigenfaces.recognizer.checking import Finding, check_gallery
+
+    findings = check_gallery(Recognizer(gallery, model=model))
+    if format is Format.json:
+        output.emit_json({"findings": [asdict(finding) for finding in findings]})
+    elif format is Format.csv:
+        output.emit_rows(format, [field.name for field in fields(Finding)], map(astuple, findings))
+    else:
+        for finding in findings:
+            output.emit(finding.problem)
+            output.emit(f"    {finding.advice}")
+        output.emit(f"{output.counted(len(findings), 'thing')} to look at.")
 
 
 def _open(path: Path | None) -> "Gallery":
@@ -92,12 +114,3 @@ def _open(path: Path | None) -> "Gallery":
     if not store.path.exists():
         store.require_people()  # which says how to start one
     return store
-
-
-def _confirm(format: Format, message: str, **record: object) -> None:
-    if format is Format.json:
-        output.emit_json(record)
-    elif format is Format.csv:
-        output.emit_rows(format, list(record), [list(record.values())])
-    else:
-        output.emit(message)

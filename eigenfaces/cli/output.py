@@ -9,13 +9,15 @@ import time
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import typer
 
 from eigenfaces.cli.options import Format
 from eigenfaces.errors import EigenfacesError
 from eigenfaces.names import spreadsheet_text, terminal_text
+
+T = TypeVar("T")
 
 
 def emit(line: str = "") -> None:
@@ -75,6 +77,16 @@ def emit_rows(format: Format, header: Sequence[str], rows: Iterable[Sequence[obj
         emit_table(header, rows)
 
 
+def emit_record(format: Format, record: Mapping[str, Any], sentence: str) -> None:
+    """One result: as JSON, as CSV, or in place of a table as a ``sentence``."""
+    if format is Format.json:
+        emit_json(record)
+    elif format is Format.csv:
+        emit_rows(format, list(record), [list(record.values())])
+    else:
+        emit(sentence)
+
+
 def text_width(text: str) -> int:
     """How many columns of a terminal ``text`` takes."""
     letters = (letter for letter in terminal_text(text) if not unicodedata.combining(letter))
@@ -119,6 +131,14 @@ def progress(
 
     with bar:
         yield advance
+
+
+def track(steps: Sequence[T], description: str, /) -> Iterator[T]:
+    """Pass ``steps`` through under a progress bar."""
+    with progress(description, len(steps), "steps") as advance:
+        for step in steps:
+            yield step
+            advance()
 
 
 @contextmanager

@@ -87,25 +87,10 @@ def _inputs(paths: list[Path], outputs: list[Path]) -> Iterable[Path]:
     """The photos under ``paths``, without any that this command writes or wrote below them."""
     from eigenfaces.images import find_photos
 
-    written = [root.resolve() for root in outputs]
-    searched = [path.resolve() for path in paths if path.is_dir()]
-    photos: Iterable[Path] = find_photos(paths)
-    if any(one.is_relative_to(root) for root in written for one in searched):
-        photos = list(photos)  # copies will land among the inputs, so list those first
-    nested = [
-        root
-        for root in written
-        if any(root.is_relative_to(one) for one in searched)
-        and not any(one.is_relative_to(root) for one in searched)
-    ]
-    if not nested:
-        return photos
-    named = set(paths)
-    return (
-        photo
-        for photo in photos
-        if photo in named or not any(photo.parent.resolve().is_relative_to(root) for root in nested)
-    )
+    photos = find_photos(paths, exclude=outputs)
+    if any(path.resolve().is_relative_to(root.resolve()) for root in outputs for path in paths):
+        return list(photos)  # copies will land among the inputs, so list those first
+    return photos
 
 
 def _write_copies(

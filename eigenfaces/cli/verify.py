@@ -27,16 +27,11 @@ def verify(
 
     recognizer = Recognizer(gallery, model=model, detector=detector)
     result = recognizer.verify(first, second, false_accept_rate=false_accept_rate)
-    record = asdict(result)
-    if format is Format.json:
-        output.emit_json(record)
-    elif format is Format.csv:
-        output.emit_rows(format, list(record), [list(record.values())])
-    elif result.same is None:
-        output.emit("Cannot tell: a photo shows no face.")
-    else:
-        verdict = "The same person" if result.same else "Not the same person"
-        output.emit(
-            f"{verdict}: score {result.score:.2f}, "
+    sentence = "Cannot tell: a photo shows no face."
+    if result.same is not None:
+        sentence = (
+            f"{'The same person' if result.same else 'Not the same person'}: "
+            f"score {result.score:.2f}, "
             f"false-accept rate {result.false_accept_rate:.3g} (limit {false_accept_rate:g})."
         )
+    output.emit_record(format, asdict(result), sentence)
