@@ -2,11 +2,11 @@
 
 import os
 import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -18,8 +18,6 @@ from eigenfaces.errors import EigenfacesError
 if TYPE_CHECKING:
     from eigenfaces.evaluation.summary import Result, Summary
     from eigenfaces.pipeline import Pipeline
-
-T = TypeVar("T")
 
 app = typer.Typer(
     no_args_is_help=True, help="Measure accuracy, on your own photos or by a standard protocol."
@@ -93,7 +91,9 @@ def identify(
     splits = folder_splits(folder)
     run.evaluate(
         f"Recognising the people in {folder.resolve().name}",
-        lambda pipeline: identify(pipeline, splits, false_accept_rate, jobs=jobs, progress=_bar),
+        lambda pipeline: identify(
+            pipeline, splits, false_accept_rate, jobs=jobs, progress=output.track
+        ),
     )
 
 
@@ -122,7 +122,7 @@ def lfw(
     home, protocol = _lfw_home(), view_1 if view == 1 else view_2
     run.evaluate(
         f"Labeled Faces in the Wild, View {view}",
-        lambda pipeline: protocol(pipeline, home, jobs=jobs, progress=_bar),
+        lambda pipeline: protocol(pipeline, home, jobs=jobs, progress=output.track),
     )
 
 
@@ -143,7 +143,7 @@ def sklearn_lfw(
     split = sklearn_split(_lfw_home())
     run.evaluate(
         "The task of scikit-learn's eigenfaces example",
-        lambda pipeline: identify(pipeline, [split], jobs=jobs, progress=_bar),
+        lambda pipeline: identify(pipeline, [split], jobs=jobs, progress=output.track),
         "These are the example's photos and split. We read the whole photos and align them "
         "ourselves, where it takes a fixed crop of 50×37 pixels.",
         accuracy="rank1",
@@ -205,14 +205,6 @@ def _lfw_home() -> Path:
 
     with download_progress() as progress:
         return fetch_lfw(progress=progress)
-
-
-def _bar(steps: Sequence[T], description: str, /) -> Iterator[T]:
-    unit = "folds" if "fold" in description else "photos"
-    with output.progress(description, len(steps), unit) as advance:
-        for step in steps:
-            yield step
-            advance()
 
 
 def _reserve(path: Path | None, files: ExitStack) -> Path | None:

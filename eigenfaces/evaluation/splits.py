@@ -72,8 +72,8 @@ def by_person(photos: Labelled) -> dict[str, list[Path]]:
 def _people(folder: Path, strangers: Path | None = None) -> Labelled:
     """As ``enroll`` names them, leaving out a folder of ``strangers``."""
 
-    def skip(path: Path, _reason: str) -> None:
-        _log.warning("Left out %s: nothing says whose photo it is.", path)
+    def skip(path: Path, reason: str) -> None:
+        _log.warning("Left out %s: %s", path, reason.replace(", or use --name", ""))
 
     photos = list(find_photos([folder], [strangers] if strangers else []))
     if not photos:

@@ -62,6 +62,13 @@ def test_one_persons_own_folder_gets_advice_that_fits_this_command():
     assert "--name" not in str(caught.value)
 
 
+def test_a_photo_in_nobodys_folder_is_left_out(tmp_path, caplog):
+    stray = copy(photo(EVERYONE[5], 1), fill(tmp_path, EVERYONE[:2], (1, 2)) / "IMG_7.png")
+    assert folder_splits(tmp_path)[0].strangers == []
+    assert f"Left out {stray}: it is in no person's folder" in caplog.text
+    assert "--name" not in caplog.text
+
+
 def test_a_copy_of_an_enrolled_photo_is_not_tested(tmp_path, caplog):
     again = copy(photo(EVERYONE[0], 1), album(tmp_path) / "known" / EVERYONE[0] / "again.png")
     (split,) = folder_splits(tmp_path)
