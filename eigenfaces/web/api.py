@@ -9,7 +9,7 @@ from fastapi import APIRouter, Query, Request, Response, Security
 from fastapi.security import HTTPBearer
 
 from eigenfaces.errors import GalleryError, PhotoError
-from eigenfaces.images import Photo
+from eigenfaces.images import open_photo
 from eigenfaces.names import clean_name
 from eigenfaces.recognizer import Recognizer
 from eigenfaces.web import answers
@@ -80,8 +80,8 @@ def api_routes(recognizer: Recognizer, uploads: Uploads, false_accept_rate: floa
     return router
 
 
-def _faces(recognizer: Recognizer, photo: Photo, rate: float) -> list[answers.Face]:
-    found = recognizer.pipeline.faces(photo)
+def _faces(recognizer: Recognizer, photo: bytes, rate: float) -> list[answers.Face]:
+    found = recognizer.pipeline.faces(open_photo(photo))
     vectors, boxes = np.array([face.vector for face in found]), [face.box for face in found]
     named = _if_anyone(
         recognizer, lambda: recognizer.identify(vectors, boxes, false_accept_rate=rate)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from eigenfaces.errors import NoFaceError
 from eigenfaces.faces.crop import portrait
-from eigenfaces.images import Photo
+from eigenfaces.images import open_photo
 from eigenfaces.matching import template
 from eigenfaces.plots.heat import heat_picture
 from eigenfaces.recognizer import Recognizer
@@ -36,8 +36,9 @@ def picture_routes(recognizer: Recognizer, uploads: Uploads) -> APIRouter:
     return router
 
 
-def _preview(photo: Photo) -> Response:
+def _preview(content: bytes) -> Response:
     """The photo as the recogniser sees it, since browsers cannot show HEIC or TIFF."""
+    photo = open_photo(content)
     picture = photo.rgb()
     picture.thumbnail(_PREVIEW_SIZE)
     response = _jpeg(picture)
@@ -45,8 +46,8 @@ def _preview(photo: Photo) -> Response:
     return response
 
 
-def _heat(recognizer: Recognizer, photo: Photo, number: int, name: str) -> Response:
-    faces, model = recognizer.pipeline.faces(photo), recognizer.model
+def _heat(recognizer: Recognizer, photo: bytes, number: int, name: str) -> Response:
+    faces, model = recognizer.pipeline.faces(open_photo(photo)), recognizer.model
     if number > len(faces):
         raise NoFaceError(f"There is no face {number}: found {len(faces)}.")
     crop = faces[number - 1].crop

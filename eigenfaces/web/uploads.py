@@ -7,8 +7,6 @@ from typing import TypeVar
 
 from fastapi import HTTPException, Request
 
-from eigenfaces.images import Photo, open_photo
-
 MAX_BYTES = 64_000_000
 _HELD_AT_ONCE = 8
 _DECODED_AT_ONCE = 2
@@ -31,14 +29,14 @@ class Uploads:
         # Threads that last, because each loads a detector of its own.
         self._workers = ThreadPoolExecutor(_DECODED_AT_ONCE)
 
-    async def process(self, request: Request, job: Callable[[Photo], Result]) -> Result:
+    async def process(self, request: Request, job: Callable[[bytes], Result]) -> Result:
         """Run ``job`` on the request's photo, when its turn comes."""
         _check_size(int(request.headers.get("content-length", 0)))
         if request.headers.get("content-type", "").startswith("multipart/"):
             raise HTTPException(415, "Send the photo itself as the request's body, not in a form.")
         async with self._room:
             content = await _read(request)
-            return await asyncio.wrap_future(self._workers.submit(lambda: job(open_photo(content))))
+            return await asyncio.wrap_future(self._workers.submit(job, content))
 
 
 async def _read(request: Request) -> bytes:

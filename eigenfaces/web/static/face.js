@@ -27,7 +27,8 @@ export async function openFace(sighting) {
 
 function verdict({ name, nearest, score, false_accept_rate: rate }) {
   if (nearest === null) return "Give this face a name, and it will be recognised in other photos.";
-  const odds = `Score ${score.toFixed(1)}: ${strangers(rate)} would score as high.`;
+  const doubt = $("#caution").hidden ? "" : " This is rough: see the note under People.";
+  const odds = `Score ${score.toFixed(1)}: ${strangers(rate)} would score as high.${doubt}`;
   return name === null ? `Not sure enough to name. Most like ${nearest}. ${odds}` : odds;
 }
 

@@ -1,0 +1,152 @@
+"""Eight clients at once against `eigenfaces serve`: failures, lost enrolments and memory.
+
+    python benchmarks/web_load.py
+
+Starts a server of its own on 127.0.0.1, with a temporary gallery. Prints Markdown tables, and
+exits with 1 if a request failed, an enrolment was lost or memory grew.
+"""
+
+import io
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
+
+import httpx
+import psutil
+from PIL import Image
+
+import eigenfaces
+
+CLIENTS, REQUESTS = 8, 2000
+MIX = {
+    "recognize": 40,
+    "enroll": 15,
+    "people": 12,
+    "portrait": 8,
+    "preview": 6,
+    "heat": 5,
+    "rename": 6,
+    "remove": 3,
+    "bad photo": 5,
+}
+MOST_GROWTH = 1.05  # of the last quarter's memory over the second's; the first warms up
+FACES = sorted((Path(eigenfaces.__file__).parent / "demo" / "faces").glob("*/1.png"))
+
+
+@dataclass
+class Outcome:
+    seconds: dict = field(default_factory=lambda: defaultdict(list))
+    failures: list = field(default_factory=list)
+    expected: dict = field(default_factory=dict)
+    listed: dict = field(default_factory=dict)
+
+
+def new_photo(rng):
+    """A 640×480 JPEG of one face, with a comment that makes it unlike any other file."""
+    picture = Image.new("RGB", (640, 480), (60, 60, 60))
+    with Image.open(rng.choice(FACES)) as face:
+        picture.paste(face.resize((184, 224)), (rng.randrange(150, 300), rng.randrange(80, 180)))
+    file = io.BytesIO()
+    picture.save(file, "JPEG", quality=90, comment=rng.randbytes(16).hex())
+    return file.getvalue()
+
+
+def next_request(kind, rng, mine, new_name):
+    """The method, path, query and body to send. Books in ``mine`` what it should change."""
+    someone = rng.choice(sorted(mine)) if mine else None
+    match kind:
+        case "enroll":
+            name = someone if someone and rng.random() < 0.6 else new_name
+            mine[name] += 1
+            return "POST", "/api/enroll", {"name": name}, new_photo(rng)
+        case "rename":
+            mine[new_name] = mine.pop(someone)
+            return "POST", "/api/rename", {"old": someone, "new": new_name}, None
+        case "remove":
+            del mine[someone]
+            return "POST", "/api/remove", {"name": someone}, None
+        case "people":
+            return "GET", "/api/people", {}, None
+        case "portrait":
+            return "GET", "/page/portrait", {"name": someone}, None
+        case "preview":
+            return "POST", "/page/preview", {}, new_photo(rng)
+        case "heat":
+            return "POST", "/page/heat", {"name": someone, "face": 1}, new_photo(rng)
+        case "bad photo":
+            return "POST", "/api/recognize", {}, new_photo(rng)[:2000]
+    return "POST", "/api/recognize", {}, new_photo(rng)
+
+
+def run_load(link, requests, after_each=lambda: None):
+    """Share ``requests`` among the clients. Each changes only its own people, and keeps count."""
+    address, token = link.split("/#token=")
+    headers = {"Authorization": f"Bearer {token}"}
+    outcome = Outcome()
+
+    def connect():
+        return httpx.Client(base_url=address, headers=headers, timeout=120, trust_env=False)
+
+    def client(number):
+        rng, mine = random.Random(number), Counter()
+        with connect() as http:
+            for step in range(requests // CLIENTS):
+                (kind,) = rng.choices(list(MIX), list(MIX.values())) if mine else ["enroll"]
+                method, path, query, body = next_request(kind, rng, mine, f"{number}/{step}")
+                started = time.perf_counter()
+                response = http.request(method, path, params=query, content=body)
+                outcome.seconds[kind].append(time.perf_counter() - started)
+                if response.status_code != (422 if kind == "bad photo" else 200):
+                    outcome.failures.append(f"{kind}: {response.status_code} {response.text}")
+                after_each()
+        outcome.expected.update(mine)
+
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        list(pool.map(client, range(CLIENTS)))
+    with connect() as http:
+        people = http.get("/api/people").json()["people"]
+    outcome.listed = {person["name"]: person["photos"] for person in people}
+    return outcome
+
+
+def main():
+    memory = []
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "eigenfaces", "serve", "--port", "0"]
+        command += ["--gallery", f"{folder}/load.gallery"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                link, process = server.stdout.readline().strip(), psutil.Process(server.pid)
+                started = time.perf_counter()
+                outcome = run_load(link, REQUESTS, lambda: memory.append(process.memory_info().rss))
+                elapsed = time.perf_counter() - started
+            finally:
+                server.terminate()
+
+    print("| Request | Count | Median ms |\n|---|---|---|")
+    for kind in MIX:
+        seconds = outcome.seconds[kind]
+        print(f"| {kind} | {len(seconds)} | {1000 * median(seconds):.0f} |")
+    step = len(memory) // 4
+    quarters = [median(memory[start : start + step]) / 1e6 for start in range(0, 4 * step, step)]
+    wrong = len({name for name, _ in outcome.expected.items() ^ outcome.listed.items()})
+    print("\n| Measure | Result |\n|---|---|")
+    print(f"| Requests | {len(memory)} in {elapsed:.0f} s |")
+    print(f"| Failed | {len(outcome.failures)} |")
+    print(f"| People missing, extra or miscounted | {wrong} of {len(outcome.expected)} |")
+    print(f"| Median memory by quarter, MB | {', '.join(f'{mb:.0f}' for mb in quarters)} |")
+    print(f"| Peak memory, MB | {max(memory) / 1e6:.0f} |")
+    for failure in outcome.failures[:10]:
+        print(failure, file=sys.stderr)
+    return int(bool(outcome.failures or wrong or quarters[3] > MOST_GROWTH * quarters[1]))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,84 @@
+"""Live names, with Chromium's fake camera playing a file."""
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from eigenfaces import Recognizer
+from tests.recognizer.helpers import STRANGER, photo
+from tests.web.browsing import face_button, visiting
+from tests.web.helpers import encoded
+
+
+def write_clip(path):
+    """An enrolled person on the left and a stranger on the right, both swaying."""
+    frames = []
+    for shift in (*range(0, 12, 2), *range(12, 0, -2)):
+        frame = Image.new("RGB", (640, 480), (50, 55, 60))
+        frame.paste(Image.open(photo("s5", 4)).resize((200, 244)), (60 + shift, 110))
+        frame.paste(Image.open(photo(STRANGER, 1)).resize((184, 224)), (390 - shift, 120))
+        frames.append(encoded(frame, "JPEG", quality=90))
+    path.write_bytes(b"".join(frames))
+    return path
+
+
+def camera_flags(clip):
+    return "--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={clip}"
+
+
+@pytest.fixture(scope="module")
+def with_camera(launch_browser, tmp_path_factory):
+    clip = write_clip(tmp_path_factory.mktemp("camera") / "clip.mjpeg")
+    with launch_browser(*camera_flags(clip)) as started:
+        yield started
+
+
+def test_the_camera_names_people_and_enrols_a_stranger(with_camera, server, enrolled):
+    with visiting(with_camera, server, permissions=["camera"]) as page:
+        page.get_by_role("button", name="Turn on camera").click()
+        expect(face_button(page, "s5")).to_be_visible()
+        known, unknown = page.locator(".box.known"), page.locator(".box:not(.known)")
+        assert known.bounding_box()["x"] > unknown.bounding_box()["x"]  # as in a mirror
+
+        face_button(page, "Unknown").click()
+        page.get_by_label("Name", exact=True).fill("Grace")
+        page.keyboard.press("Enter")
+        expect(face_button(page, "Grace")).to_be_visible()
+        expect(face_button(page, "s5")).to_be_visible()
+
+        track = page.evaluate_handle("document.querySelector('video').srcObject.getTracks()[0]")
+        page.get_by_role("button", name="Turn off camera").click()
+        assert track.evaluate("track => track.readyState") == "ended"
+        expect(page.get_by_text("Drop a photo here")).to_be_visible()
+
+    assert Recognizer(server.gallery).recognize(photo(STRANGER, 1))[0].name == "Grace"
+
+
+def test_a_refused_camera_is_explained(with_camera, server):
+    with visiting(with_camera, server, permissions=[]) as page:
+        page.get_by_role("button", name="Turn on camera").click()
+        expect(page.locator("#problem")).to_contain_text("may not use the camera")
+        expect(page.get_by_role("button", name="Turn on camera")).to_be_visible()
+
+
+def test_labels_follow_the_votes_of_recent_frames(browser, server):
+    # A letter is a frame's name for the face, ? is unknown, and a space is no face.
+    cases = {
+        "AAAAAAAA": "?????AAA",
+        "?A???A??A???": "????????????",  # a stranger's lucky frames
+        "AAAAAA?A??AB?A": "?????AAAAAAAAA",  # doubt does not flicker
+        "AAAAAA  AA": "?????AAAAA",  # nor does a missed detection
+        "AAAAAA    A": "?????AAAA ?",  # but whoever comes later starts afresh
+        "AAAAAAAAA???????": "?????AAAAAAAAAA?",
+        "AAAAAAAAABBBBBB": "?????AAAAAAAAAB",
+    }
+    script = """async (frames) => {
+      const tracks = new (await import("/static/tracks.js")).Tracks();
+      return [...frames].map((letter, step) => {
+        const face = { box: [5 * step, 0, 100, 100], name: letter === "?" ? null : letter };
+        const [mark] = tracks.update(letter === " " ? [] : [{ face }]);
+        return mark ? (mark.sighting.face.name ?? "?") : " ";
+      }).join("");
+    }"""
+    with visiting(browser, server) as page:
+        assert {frames: page.evaluate(script, frames) for frames in cases} == cases
