@@ -1,6 +1,7 @@
 """``eigenfaces visualize``: pictures of the face space, and of why a face got its name."""
 
 import io
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -155,8 +156,9 @@ def _open(
 
     store = Gallery(gallery)
     choice = choose_model(model, store)
+    target = Path(os.path.realpath(out))  # "new/../a.png" will be "a.png" once "new" is made
     for source in filter(None, (photo, store.path, choice.record.path if choice.record else None)):
-        if out.exists() and source.exists() and out.samefile(source):
+        if target.exists() and source.exists() and target.samefile(source):
             raise typer.BadParameter("that would overwrite an input.", param_hint="'--out'")
     return choice.model, store
 

@@ -15,14 +15,15 @@ from eigenfaces.gallery import Gallery, VectorCache
 from eigenfaces.model import Model
 from eigenfaces.pca import BatchFit
 from eigenfaces.plots.inputs import vectors_in
+from eigenfaces.plots.lettering import wrapped
 from eigenfaces.plots.sheet import RULE, TOP, Sheet, counted, percent
 
-_MOST_THUMBNAILS = 24
+_MOST_THUMBNAILS = 20
 _PEOPLE_AT_ONCE = 500
 # Okabe and Ito's palette. A line joins each thumbnail to its dots, so colour is never the only cue.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1b2430")
 _CORNER, _SIZE = np.array([78, TOP]), np.array([616, 440])  # of the chart
-_CARD = np.array([66, 66])  # a thumbnail and the name under it
+_CARD = np.array([76, 78])  # a thumbnail and two lines of name under it
 _THUMBNAIL = np.array([38.5, 49])
 
 
@@ -57,7 +58,7 @@ def plot_map(model: Model, gallery: Gallery) -> Figure:
     chart = sheet.chart(*_CORNER.tolist(), *_SIZE.tolist(), *labels)
     # One scale for both axes, so that distances are true, with a border left for thumbnails.
     middle = (dots.min(axis=0) + dots.max(axis=0)) / 2
-    scale = max((np.ptp(dots, axis=0) / (_SIZE - 1.6 * _CARD)).max(), 1e-4)
+    scale = max((np.ptp(dots, axis=0) / (_SIZE - 1.4 * _CARD)).max(), 1e-4)
     low, high = middle - scale * _SIZE / 2, middle + scale * _SIZE / 2
     chart.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     chart.grid(color=RULE, linewidth=0.5)
@@ -73,8 +74,9 @@ def plot_map(model: Model, gallery: Gallery) -> Figure:
         face = sheet.picture(x - _THUMBNAIL[0] / 2, y, _THUMBNAIL[0], crop[FACE_WINDOW.region])
         face.spines[:].set(color=colour, linewidth=1.8)
         ground = {"facecolor": "white", "linewidth": 0, "pad": 0.5, "alpha": 0.85}
-        name, below = roster.names[row], y + _THUMBNAIL[1] + 11
-        sheet.write(x, below, name, 9, room=_CARD[0] - 3, ha="center", bbox=ground)
+        for line, text in enumerate(wrapped(roster.names[row], 9, _CARD[0] - 3), 1):
+            below = y + _THUMBNAIL[1] + 11.5 * line
+            sheet.write(x, below, text, 9, room=_CARD[0] - 3, ha="center", bbox=ground)
     return sheet
 
 

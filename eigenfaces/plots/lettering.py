@@ -32,6 +32,16 @@ def fitted(text: str, size: float, room: float) -> tuple[str, FontProperties]:
     return shown, font
 
 
+def wrapped(name: str, size: float, room: float) -> list[str]:
+    """``name`` on one line if it fits, or else on two, split at the space nearest its middle."""
+    text, families = _drawable(name)
+    spaces = [place for place, letter in enumerate(text) if letter == " "]
+    if not spaces or _width(text, FontProperties(family=families, size=size)) <= room:
+        return [text]
+    split = min(spaces, key=lambda place: abs(2 * place - len(text)))
+    return [text[:split], text[split + 1 :]]
+
+
 def _width(text: str, font: FontProperties) -> float:
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 

@@ -16,12 +16,13 @@ from eigenfaces.model import Explanation, Model
 from eigenfaces.pipeline import FoundFace
 from eigenfaces.plots.heat import LOWERED, RAISED, heat_picture, tint
 from eigenfaces.plots.inputs import find_face, vectors_in
+from eigenfaces.plots.lettering import wrapped
 from eigenfaces.plots.sheet import FAINT, INK, MARGIN, ROOM, TOP, Sheet
 
 _PEOPLE = 4
 _TILE_WIDTH, _TILE_HEIGHT, _GAP = 120, 150, 12
 _FIRST = MARGIN + ROOM + _GAP - _PEOPLE * (_TILE_WIDTH + _GAP)
-_FACES_TOP = TOP + 34
+_FACES_TOP = TOP + 40
 _HEAT_TOP = _FACES_TOP + _TILE_HEIGHT + 8
 _SUMS_TOP = _HEAT_TOP + _TILE_HEIGHT + 19
 _LINE = 16
@@ -75,13 +76,15 @@ def plot_match(
     peak = max(np.abs(one.explanation.shares).max() for one in neighbours)
     for index, one in enumerate(neighbours):
         x, chosen = _FIRST + index * (_TILE_WIDTH + _GAP), named and index == 0
-        sheet.write(x, _FACES_TOP - 22, one.name, 12, RAISED if chosen else INK, _TILE_WIDTH)
-        sheet.write(x, _FACES_TOP - 8, f"score {one.score:.2f}".replace("-", "−"), 10, FAINT)
+        for line, text in enumerate(reversed(wrapped(one.name, 12, _TILE_WIDTH))):
+            y = _FACES_TOP - 22 - 15 * line
+            sheet.write(x, y, text, 12, RAISED if chosen else INK, _TILE_WIDTH)
+        sheet.write(x, _FACES_TOP - 8, f"score {one.score:z.2f}".replace("-", "−"), 10, FAINT)
         frame = sheet.picture(x, _FACES_TOP, _TILE_WIDTH, portrait(one.crop))
         if chosen:
             frame.spines[:].set(color=RAISED, linewidth=2.5)
         heat = heat_picture(found.crop, one.explanation.shares, peak)
-        sheet.picture(x, _HEAT_TOP, _TILE_WIDTH, heat)
+        sheet.picture(x, _HEAT_TOP, _TILE_WIDTH, np.asarray(heat))
         _draw_sum(sheet, x, one.explanation)
     return sheet
 
@@ -121,7 +124,7 @@ def _draw_key(sheet: Sheet) -> None:
 def _draw_sum(sheet: Sheet, x: float, explanation: Explanation) -> None:
     shares = explanation.shares
     terms = [shares[shares > 0].sum(), shares[shares < 0].sum(), explanation.constant]
-    texts = [*(f"{term:+.3f}" for term in terms), f"= {sum(terms):.3f}"]
+    texts = [*(f"{term:+z.3f}" for term in terms), f"= {sum(terms):z.3f}"]
     for line, (text, ink) in enumerate(zip(texts, (RAISED, LOWERED, FAINT, INK), strict=True)):
         y = _SUMS_TOP + line * _LINE
         sheet.write(x + _TILE_WIDTH / 2 + 20, y, text.replace("-", "−"), 11, ink, ha="right")

@@ -82,10 +82,11 @@ def animate_reconstruction(
         dot.set_data([count], [error])
         buffer = io.BytesIO()
         sheet.savefig(buffer, format="tiff", dpi=90)
-        frames.append(Image.open(buffer).convert("RGB"))
+        frames.append(np.asarray(Image.open(buffer))[..., :3])
     # One palette, so that what does not move does not flicker, and is stored once.
-    palette = frames[-1].quantize(method=Image.Quantize.MAXCOVERAGE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    strip = Image.fromarray(np.concatenate(frames)).quantize(255, Image.Quantize.MAXCOVERAGE)
+    tall = len(frames[0])
+    first, *rest = (strip.crop((0, y, strip.width, y + tall)) for y in range(0, strip.height, tall))
     milliseconds = [1000, *[250] * (len(rest) - 1), 2000]
     gif = io.BytesIO()
     first.save(gif, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)

@@ -1,0 +1,68 @@
+"""The explore page, opened from disk in a browser, against the same sums in numpy."""
+
+import re
+
+import numpy as np
+import pytest
+
+from eigenfaces.features.face_space import face_pixels
+from eigenfaces.model import load_model
+from eigenfaces.plots.inputs import find_face
+from tests.cli.helpers import run
+from tests.plots.helpers import PROBE
+
+
+@pytest.fixture
+def explore(browser, tmp_path):
+    file, events = tmp_path / "explore.html", []
+    with browser.new_page() as page:
+        page.on("request", lambda request: events.append(request.url))
+        page.on("pageerror", lambda error: events.append(error))
+        page.on("console", lambda message: events.append(message.text))
+
+        def open_page(*arguments):
+            run("visualize", "explore", *arguments, "--out", file)
+            assert file.stat().st_size < 5_000_000
+            page.goto(file.as_uri())
+            return page
+
+        yield open_page
+    assert [event for event in events if "willReadFrequently" not in str(event)] == [file.as_uri()]
+
+
+def assert_shows(page, expected):
+    read = "face => face.getContext('2d').getImageData(0, 0, 88, 112).data.join()"
+    shown = np.array(page.locator("#face").evaluate(read).split(",")[::4], float)
+    np.testing.assert_allclose(shown, expected.clip(0, 255), atol=0.6)  # rounded to whole levels
+
+
+def test_the_controls_draw_what_the_basis_gives(explore, shipped):
+    basis, page = shipped.face_space.basis, explore(PROBE)
+    pixels = face_pixels(find_face(shipped, PROBE).crop)
+    weights = basis.project(pixels)
+    assert_shows(page, basis.mean + weights[:300] @ basis.components[:300])
+
+    page.locator("#keep").fill("5")
+    five = basis.mean + weights[:5] @ basis.components[:5]
+    assert_shows(page, five)
+    held, error = map(float, re.findall(r"\d+\.\d", page.inner_text("#reading")))
+    assert held == pytest.approx(100 * basis.variances[:5].sum() / basis.total_variance, abs=0.06)
+    assert error == pytest.approx(np.sqrt(np.mean((five - pixels) ** 2)), abs=0.06)
+    assert page.get_by_label("Eigenface 6", exact=True).is_disabled()
+
+    page.get_by_role("button", name="The mean face").click()
+    page.get_by_label("Eigenface 3", exact=True).fill("-2")
+    assert_shows(page, basis.mean - 2 * np.sqrt(basis.variances[2]) * basis.components[2])
+    page.get_by_role("button", name="Your photo").click()
+    assert_shows(page, five)
+
+
+def test_a_small_model_works_on_a_phone(explore, model_files):
+    page = explore("--model", model_files["pixels"])
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert (page.locator(".slider").count(), page.inner_text("#kept")) == (5, "5 of 5")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.get_by_role("button", name="A random face").click()
+    assert len(set(page.locator(".weight").all_inner_texts())) > 1
+    page.locator("#keep").press("Home")
+    assert_shows(page, load_model(model_files["pixels"]).face_space.mean)

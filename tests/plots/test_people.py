@@ -1,0 +1,157 @@
+"""The pictures of a gallery: match and map."""
+
+import itertools
+
+import numpy as np
+import pytest
+from matplotlib.text import Text
+from sklearn.decomposition import PCA
+
+from eigenfaces import Box, EigenfacesError, Recognizer, plots
+from eigenfaces.faces.crop import CROP_SHAPE
+from eigenfaces.gallery import NewFace
+from eigenfaces.model import load_model
+from eigenfaces.plots import gallery_map, lettering
+from eigenfaces.plots.heat import heat_picture
+from eigenfaces.plots.inputs import find_face, vectors_in
+from eigenfaces.training.train import train
+from tests.plots.helpers import PEOPLE, PROBE, STRANGER, assert_legible, photos, texts
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.mark.parametrize("descriptor", [None, "patches", "pixels"])
+def test_shares_and_the_constant_add_up_to_the_cosine(model_files, descriptor):
+    if descriptor == "pixels":  # with one dimension, every cosine would be 1 or -1
+        model = train({one: photos(one, 2) for one in PEOPLE}, descriptor="pixels", jobs=1).model
+    else:
+        model = load_model(model_files.get(descriptor))
+    faces = [find_face(model, photo) for photo in (PROBE, STRANGER, *photos("s5", 2))]
+    for face, other in itertools.product(faces, repeat=2):
+        explanation = model.explain(face.crop, other.vector)
+        total = explanation.shares.sum() + explanation.constant
+        assert total == pytest.approx(face.vector @ other.vector, abs=1e-4)
+
+
+def test_a_symmetric_face_has_a_symmetric_heat_map(shipped):
+    face = find_face(shipped, PROBE)
+    half = face.crop[:, : CROP_SHAPE[1] // 2]
+    shares = shipped.explain(np.hstack([half, half[:, ::-1]]), face.vector).shares
+    assert np.corrcoef(shares.ravel(), shares[:, ::-1].ravel())[0, 1] > 0.95
+
+
+def test_heat_is_blue_where_it_raises_and_orange_where_it_lowers():
+    crop, shares = np.full(CROP_SHAPE, 128, np.uint8), np.zeros(CROP_SHAPE)
+    assert np.ptp(np.asarray(heat_picture(crop, shares))) == 0
+    shares[:60], shares[-60:] = 1e-4, -1e-4
+    column = np.asarray(heat_picture(crop, shares))[:, 64]
+    assert column[[0, 80, -1]].tolist() == [[0, 114, 178], [255, 255, 255], [213, 94, 0]]
+    assert heat_picture(crop, shares, peak=5e-4).getpixel((64, 0))[0] == 204  # a fifth of the way
+
+
+@pytest.mark.parametrize(("photo", "title"), [(PROBE, "Named s10"), (STRANGER, "Unknown")])
+def test_match_agrees_with_recognize_and_its_sums_are_the_cosines(five_people, photo, title):
+    (face,) = five_people.recognize(photo, top=4)
+    figure = plots.plot_match(five_people.model, five_people.gallery, photo)
+    shown = [text.replace("−", "-") for text in texts(figure)]
+    assert shown[0].startswith(title)
+    assert f"rate of {face.false_accept_rate:.3g}," in shown[1]
+    vector = find_face(five_people.model, photo).vector
+    for candidate, column in zip(face.candidates, np.reshape(shown[-24:], (4, 6)), strict=True):
+        score, *terms, cosine = (float(text.split()[-1]) for text in column[1:])
+        mean = five_people.vectors(candidate.name).mean(axis=0)
+        assert (column[0], score) == (candidate.name, pytest.approx(candidate.score, abs=0.006))
+        assert cosine == pytest.approx(vector @ mean / np.linalg.norm(mean), abs=0.001)
+        assert sum(terms) == pytest.approx(cosine, abs=0.0021)  # four roundings
+    assert_legible(figure)
+
+
+def test_match_refuses_a_rate_that_is_no_share(five_people):
+    with pytest.raises(EigenfacesError, match="above 0 and at most 1"):
+        plots.plot_match(five_people.model, five_people.gallery, PROBE, false_accept_rate=5)
+
+
+def test_the_map_is_scikit_learns_pca_of_the_photos(five_people, monkeypatch):
+    monkeypatch.setattr(gallery_map, "_PEOPLE_AT_ONCE", 2)
+    vectors = np.concatenate([five_people.vectors(person) for person in PEOPLE])
+    oracle = PCA(2, svd_solver="full").fit(vectors)
+    figure = plots.plot_map(five_people.model, five_people.gallery)
+    chart = figure.axes[0]
+    dots = np.concatenate([one.get_offsets() for one in chart.collections[1::2]])
+    expected = np.abs(oracle.transform(vectors))
+    np.testing.assert_allclose(np.sort(np.abs(dots), 0), np.sort(expected, 0), atol=1e-3)
+    assert f"{oracle.explained_variance_ratio_[1]:.1%}" in chart.get_ylabel()
+    assert set(PEOPLE) < set(texts(figure))
+
+
+@pytest.mark.parametrize("descriptor", [None, "pixels"])
+@pytest.mark.parametrize("counts", [[1], [3], [1, 1]])
+def test_the_smallest_galleries_can_be_drawn(tmp_path, model_files, descriptor, counts):
+    recognizer = Recognizer(tmp_path / "small.gallery", model=model_files.get(descriptor))
+    for person, count in zip(PEOPLE, counts, strict=False):
+        recognizer.enroll(person, photos(person, count))
+    model, gallery = recognizer.model, recognizer.gallery
+    for figure in (plots.plot_map(model, gallery), plots.plot_match(model, gallery, PROBE)):
+        assert set(PEOPLE[: len(counts)]) < set(texts(figure))
+        assert_legible(figure)
+
+
+def test_a_crowd_gets_a_dot_each_and_thumbnails_that_do_not_overlap(tmp_path, model_files):
+    recognizer = Recognizer(tmp_path / "crowd.gallery", model=model_files["patches"])
+    recognizer.enroll("First", PROBE)
+    model, gallery = recognizer.model, recognizer.gallery
+    vectors = np.random.default_rng(0).normal(size=(1200, model.dimensions)).astype(np.float32)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    crop = np.zeros(CROP_SHAPE, np.uint8)
+    faces = [
+        NewFace(f"Somebody {n}", f"{n:064x}", Box(0, 0, 9, 9), None, crop, vector)
+        for n, vector in enumerate(vectors)
+    ]
+    gallery.add(faces, vectors_in(gallery, model))
+
+    figure = plots.plot_map(model, gallery)
+    chart, *thumbnails = figure.axes
+    assert (len(chart.collections[0].get_offsets()), len(thumbnails)) == (1201, 20)
+    for one, other in itertools.combinations(thumbnails, 2):
+        assert not one.bbox.overlaps(other.bbox)
+    assert_legible(figure)
+
+
+@pytest.mark.parametrize(
+    ("name", "drawn"),
+    [
+        ("A$AP $\\x$", "A$AP $\\x$"),
+        ("Zoe\u0308 Đặng", "Zoë Đặng"),
+        ("<b>--&_^{", "<b>--&_^{"),
+        ("A\x1b[0m\nB", "A\\x1b[0m\\nB"),
+        ("A \u0378", "A \\u0378"),  # unassigned, so in no font
+    ],
+)
+def test_names_are_drawn_as_typed(tmp_path, shipped, name, drawn):
+    recognizer = Recognizer(tmp_path / "odd.gallery", model=shipped)
+    recognizer.enroll(name, PROBE)
+    gallery = recognizer.gallery
+    for figure in (plots.plot_map(shipped, gallery), plots.plot_match(shipped, gallery, PROBE)):
+        (text,) = figure.findobj(lambda one: isinstance(one, Text) and one.get_text() == drawn)
+        assert not text.get_parse_math()
+        figure.savefig(tmp_path / "odd.svg")
+
+
+def test_a_letter_that_dejavu_sans_lacks_comes_from_another_font(caplog):
+    text, font = lettering.fitted("\N{SCRIPT SMALL G}a", 10, 100)  # matplotlib's STIX has it
+    assert (text, len(font.get_family()), caplog.text) == ("\N{SCRIPT SMALL G}a", 2, "")
+    lettering.fitted("\u0379", 10, 100)
+    assert "No installed font" in caplog.text
+
+
+def test_long_names_keep_their_ends_and_their_room(tmp_path, shipped):
+    recognizer = Recognizer(tmp_path / "long.gallery", model=shipped)
+    for number, person in enumerate(PEOPLE[1:4]):
+        recognizer.enroll(f"Éva {'W' * 240}{number}", photos(person, 1))
+    recognizer.enroll("Augusta Ada Lovelace-King", photos(PEOPLE[0], 1))
+    gallery = recognizer.gallery
+    for figure in (plots.plot_map(shipped, gallery), plots.plot_match(shipped, gallery, PROBE)):
+        ends = [text[-1] for text in texts(figure) if text.startswith("W") and "…" in text]
+        assert sorted(ends) == list("012")
+        assert {"Augusta Ada", "Lovelace-King"} < set(texts(figure))
+        assert_legible(figure)
