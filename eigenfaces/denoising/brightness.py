@@ -16,19 +16,22 @@ from eigenfaces.pca import Basis
 _WINDOW_POINTS = CROP_POINTS - [side.start for side in reversed(FACE_WINDOW.region)]
 _LARGEST = np.sqrt(2) * CROP_EYE_DISTANCE  # a larger face is nearer the model's size when halved
 _SMALLEST_SIDE = 16
+_BROAD = 1.5  # pixels
 _FADE = 10  # pixels of the window over which a change to it dies away
 
 
 def clean_brightness(noisy: NDArray, points: NDArray, noise: Noise, basis: Basis) -> NDArray:
     """An (h, w) float32 picture of the face at ``points``, without its noise."""
-    if _is_large(noisy, points):
-        # The face at half size gives the shapes. Only what that cannot show is cleaned here.
-        half, half_points = _halve(noisy, points)
-        shapes = _enlarge(clean_brightness(half, half_points, noise.halved(), basis), noisy)
-        detail = noisy - shapes
-        return shapes + shrink_like(detail, keep_strong(detail, noise), noise)
-
     rough = keep_strong(noisy, noise)
+    if _is_large(noisy, points):
+        # Patches leave blotches wider than themselves, so the broad shapes come from the face at
+        # half size. Only the broad ones: that copy has lost the detail.
+        clean = shrink_like(noisy, rough, noise)
+        half, half_points = _halve(noisy, points)
+        shapes = clean_brightness(half, half_points, noise.halved(), basis)
+        change = _enlarge(shapes - _halve(clean, points)[0], clean)
+        return clean + cv2.GaussianBlur(change, (0, 0), _BROAD)
+
     placing = fit_similarity(points, _WINDOW_POINTS)
     # Enlarging spreads each noisy pixel over several, which adds to the noise in every weight.
     variance = (noise.coarse_sigma * max(CROP_EYE_DISTANCE / eye_distance(points), 1)) ** 2

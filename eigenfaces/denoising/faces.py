@@ -75,7 +75,7 @@ def denoise(
         clean, level = _clean(noisy, points, basis, sigma, components)
         for channel in range(noisy.shape[2]):
             old = result[(*region, channel)]
-            old[:] = np.rint(old + share * (clean[channel] - old))
+            old[:] = np.rint(share * clean[channel] + (1 - share) * old)
         cleaned.append(CleanedFace(face.box, level))
     return Denoised(picture.image(), replace(picture, pixels=result).image(), cleaned[::-1])
 
@@ -126,20 +126,23 @@ def _clean(
     basis: Basis,
     sigma: float | None,
     components: int | None,
-) -> tuple[list[NDArray], float]:
-    """Each channel of (h, w, channels) pixels, cleaned and from 0 to 255, and their σ."""
+) -> tuple[list[NDArray[np.uint8]], float]:
+    """Each channel of (h, w, channels) pixels, cleaned, and their σ."""
     channels, grey = list(noisy.transpose(2, 0, 1)), brightness(noisy)
     noise = estimate_noise(grey)
     levels = [estimate_noise(c).sigma for c in channels] if len(channels) > 1 else [noise.sigma]
+    strength = 1.0
     if sigma is not None:
+        strength = sigma / float(np.mean(levels))
         # Brightness has all of the channels' noise if they share it, and less if they do not.
         noise = Noise.white(sigma * np.clip(noise.sigma / np.mean(levels), INDEPENDENT_SHARE, 1))
         levels = [sigma] * len(channels)
 
     clean = clean_brightness(grey, points, noise, basis)
     zoom = eye_distance(points) / CROP_EYE_DISTANCE
-    tints = [smooth_tint(channel - grey, clean, zoom) for channel in channels]
-    if components is not None:
-        clean = truncate(grey, clean, points, basis, components)
-    cleaned = [unclip(clean + tint, level) for tint, level in zip(tints, levels, strict=True)]
+    shown = clean if components is None else truncate(grey, clean, points, basis, components)
+    cleaned = [
+        unclip(shown + smooth_tint(channel - grey, clean, zoom, strength), level)
+        for channel, level in zip(channels, levels, strict=True)
+    ]
     return cleaned, float(np.mean(levels))

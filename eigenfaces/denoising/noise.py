@@ -16,11 +16,12 @@ _FREQUENCIES = np.hypot(_STEPS[:, None], _STEPS).ravel()
 # Below the first edge, even a flat patch holds more picture than noise.
 _BAND_EDGES = (2.5, 4.2, 5.7, 7.2)
 _BANDS = np.digitize(_FREQUENCIES, _BAND_EDGES)
-_FLAT_SHARE = 0.2
+_FLAT_SHARE = 0.08
 _STEEPEST = 2.0
 _MOST_PATCHES = 30_000
 _LEAST = 0.01  # a variance far below rounding's, so that nothing is divided by zero
 _LEVELS = np.arange(256.0)
+_FINE = 16  # entries of a look-up table for each grey level
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,7 @@ def estimate_noise(channel: NDArray, *, clipped: bool = True) -> Noise:
     """
     if min(channel.shape) < PATCH:
         return Noise.white(0)
-    step = int(np.sqrt(channel.size / _MOST_PATCHES)) | 1  # odd, to drift across JPEG's blocks
-    patches = sliding_window_view(channel, (PATCH, PATCH))[::step, ::step].reshape(-1, PATCH**2)
-    patches = patches[np.ptp(patches, axis=1) > 0]  # borders and burnt-out sky tell nothing
-    if not len(patches):
-        return Noise.white(0)
+    patches = _telling_patches(channel)
     squares = (patches.astype(np.float32) @ _WAVES.T) ** 2
     noise = _in_flat_patches(squares)
     for _ in range(3 if clipped else 0):
@@ -75,6 +72,18 @@ def estimate_noise(channel: NDArray, *, clipped: bool = True) -> Noise:
         usable = kept >= min(0.7, np.median(kept))
         noise = _in_flat_patches(squares[usable] / kept[usable, None])
     return noise
+
+
+def _telling_patches(channel: NDArray) -> NDArray:
+    """An (n, 64) sample of the patches, without those that reach into a plain surround."""
+    step = int(np.sqrt(channel.size / _MOST_PATCHES)) | 1  # odd, to drift across JPEG's blocks
+    patches = sliding_window_view(channel, (PATCH, PATCH))[::step, ::step]
+    plain = ((np.ptp(patches, axis=2) == 0) | (np.ptp(patches, axis=3) == 0)).any(axis=2)
+    # A border or a burnt-out sky hides the noise. A plain middle shows that there is none.
+    middle = tuple(slice(side // 3, side - side // 3) for side in plain.shape)
+    if plain[middle].mean() > _FLAT_SHARE:
+        return patches.reshape(-1, PATCH**2)
+    return patches[~plain].reshape(-1, PATCH**2)
 
 
 def _in_flat_patches(squares: NDArray) -> Noise:
@@ -99,13 +108,14 @@ def _surviving_variance(means: NDArray, sigma: float) -> NDArray:
     return np.interp(means, mean, variance / sigma**2).astype(np.float32)
 
 
-def unclip(means: NDArray, sigma: float) -> NDArray:
+def unclip(means: NDArray, sigma: float) -> NDArray[np.uint8]:
     """The true levels that average ``means`` once noise is added and cut off at 0 and 255.
 
     Without this, cleaned shadows are too light and highlights too dark.
     """
     averages, _ = _clipped_moments(max(sigma, _LEAST))
-    return np.interp(means, averages, _LEVELS).astype(np.float32)
+    table = np.interp(np.arange(255 * _FINE + 1) / _FINE, averages, _LEVELS)
+    return np.rint(table).astype(np.uint8)[np.rint(means.clip(0, 255) * _FINE).astype(np.uint16)]
 
 
 def _clipped_moments(sigma: float) -> tuple[NDArray, NDArray]:

@@ -3,7 +3,7 @@
 Patches are whitened first, so the noise has variance 1 along every principal axis.
 """
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -17,7 +17,7 @@ _ROUGH_TILE = 160  # pixels; axes fitted to noisy patches need many of them
 _TILE = 24
 _MOST_TILES_ACROSS = 16
 _MOST_PATCHES = 200_000  # beyond this, neighbouring patches are skipped
-_WIDEST_STEP = 3
+_WIDEST_STEP = 4
 _TAPER = np.outer(*[np.kaiser(PATCH, 2)] * 2).astype(np.float32)
 
 
@@ -50,12 +50,12 @@ def _filter(noisy: NDArray, guide: NDArray | None, noise: Noise, tile: int) -> N
             strip[:, across] = (rows @ unwhiten).reshape(len(strip), -1, PATCH, PATCH)
             trust[:, across] = 1 / (1 + noise_left.reshape(len(strip), -1))
         # Every pixel lies in many patches. Those that let less noise through count for more.
-        for (y, x), taper in np.ndenumerate(_TAPER):
+        for y, x in product(range(PATCH), repeat=2):
             place = np.s_[
                 down.start * step + y : down.stop * step + y : step,
-                x : strip.shape[1] * step + x : step,
+                x : patches.shape[1] * step + x : step,
             ]
-            vote = taper * trust
+            vote = _TAPER[y, x] * trust
             total[place] += vote * strip[:, :, y, x]
             votes[place] += vote
     inside = np.s_[PATCH:-PATCH, PATCH:-PATCH]

@@ -1,0 +1,128 @@
+"""Denoising beside OpenCV's non-local means, on people whom the model has never seen.
+
+    python benchmarks/denoising.py [ALBUM]
+
+ALBUM holds enroll/ and known/, with a folder for each person, and strangers/. Gaussian noise is
+added to each whole grey photo, and its level is not told to ``denoise``. Prints Markdown tables,
+and exits with 1 if a target is missed.
+"""
+
+import argparse
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from eigenfaces import Recognizer
+from eigenfaces.denoising import denoise
+from eigenfaces.errors import NoFaceError
+from eigenfaces.images import find_photos, open_photo
+
+ALBUM = Path(__file__).resolve().parents[2] / "shared" / "faces" / "album"
+SIGMAS = (15, 25, 50)
+STRENGTHS = (0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2)  # of non-local means, in σ
+REACH = 13  # pixels that its default windows see round each pixel
+PHOTOS_EACH, STRANGERS = 2, 40
+LEAD = 1.0  # dB
+
+
+def inside(box, margin=0):
+    x, y, width, height = box
+    return np.s_[max(y - margin, 0) : y + height + margin, max(x - margin, 0) : x + width + margin]
+
+
+def psnr(picture, truth, box):
+    errors = picture[inside(box)].astype(float) - truth[inside(box)]
+    return 10 * np.log10(255**2 / np.mean(errors**2))
+
+
+def non_local_means(noisy, box, strength):
+    result, near = noisy.copy(), inside(box, REACH)
+    result[near] = cv2.fastNlMeansDenoising(noisy[near], None, strength)
+    return result
+
+
+def load_probes(album, recognizer):
+    """(name or None, grey photo, the subject's box in the clean photo) for each probe."""
+    paths = [
+        (person.name, path)
+        for person in sorted((album / "known").iterdir())
+        for path in list(find_photos([person]))[:PHOTOS_EACH]
+    ]
+    paths += [(None, path) for path in list(find_photos([album / "strangers"]))[:STRANGERS]]
+    probes = []
+    for name, path in paths:
+        grey = open_photo(path).grey()
+        probes += [(name, grey, face.box) for face in recognizer.recognize(grey)[:1]]
+    people = len({name for name, _, _ in probes if name}) + sum(not name for name, _, _ in probes)
+    print(f"{len(probes)} photos of {people} people; {len(paths) - len(probes)} had no face.\n")
+    return probes
+
+
+def measure(probes, recognizer, sigma):
+    """The mean of each figure over the probes. A face that is not found stays noisy."""
+    rng, figures = np.random.default_rng(sigma), defaultdict(list)
+    for name, truth, box in probes:
+        noisy = np.rint(rng.normal(truth, sigma)).clip(0, 255).astype(np.uint8)
+        try:
+            result = denoise(noisy, recognizer.model, detector="haar")
+            cleaned, found = np.asarray(result.after), result.faces
+        except NoFaceError:
+            cleaned, found = noisy, []
+        figures["found"].append(any(face.box.overlap(box) > 0.3 for face in found))
+        for strength in STRENGTHS:
+            theirs = non_local_means(noisy, box, strength * sigma)
+            figures[strength].append(psnr(theirs, truth, box))
+        for kind, picture in (("noisy", noisy), ("denoised", cleaned)):
+            figures[kind].append(psnr(picture, truth, box))
+            if name:
+                faces = [f for f in recognizer.recognize(picture) if f.box.overlap(box) > 0.3]
+                figures[kind, "named"].append(any(face.name == name for face in faces))
+                figures[kind, "nearest"].append(any(face.nearest == name for face in faces))
+    return {key: np.mean(values) for key, values in figures.items()}
+
+
+def report(results):
+    """Print the tables, and return whether every target is met."""
+    met = True
+    print("| σ | Faces found | Noisy | Non-local means (best h) | `denoise` | Lead |")
+    print("|---|---|---|---|---|---|")
+    for sigma, mean in results.items():
+        best = max(STRENGTHS, key=mean.get)
+        lead = mean["denoised"] - mean[best]
+        met &= lead >= LEAD
+        print(
+            f"| {sigma} | {mean['found']:.1%} | {mean['noisy']:.2f} | {mean[best]:.2f} "
+            f"({best * sigma:g}) | {mean['denoised']:.2f} | {lead:+.2f} |"
+        )
+    print("\n| σ | Named, noisy | Named, denoised | Nearest, noisy | Nearest, denoised |")
+    print("|---|---|---|---|---|")
+    for sigma, mean in results.items():
+        cells = []
+        for how in ("named", "nearest"):
+            met &= mean["denoised", how] >= mean["noisy", how]
+            cells += [f"{mean[kind, how]:.1%}" for kind in ("noisy", "denoised")]
+        print(f"| {sigma} | {' | '.join(cells)} |")
+    return met
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("album", nargs="?", type=Path, default=ALBUM)
+    album = parser.parse_args().album
+    if not (album / "enroll").is_dir():
+        parser.error(f"{album} has no enroll/ folder.")
+    with tempfile.TemporaryDirectory() as folder:
+        recognizer = Recognizer(Path(folder) / "album.gallery", model="shipped", detector="haar")
+        for person in sorted((album / "enroll").iterdir()):
+            recognizer.enroll(person.name, find_photos([person]))
+        probes = load_probes(album, recognizer)
+        met = report({sigma: measure(probes, recognizer, sigma) for sigma in SIGMAS})
+    sys.exit(0 if met else 1)
+
+
+if __name__ == "__main__":
+    main()
