@@ -13,12 +13,12 @@ from eigenfaces.images import open_photo
 from eigenfaces.names import clean_name
 from eigenfaces.recognizer import Recognizer
 from eigenfaces.web import answers
-from eigenfaces.web.uploads import PHOTO_BODY, Uploads
+from eigenfaces.web.workers import PHOTO_BODY, Workers
 
 Result = TypeVar("Result")
 
 
-def api_routes(recognizer: Recognizer, uploads: Uploads, false_accept_rate: float) -> APIRouter:
+def api_routes(recognizer: Recognizer, workers: Workers, false_accept_rate: float) -> APIRouter:
     # This only describes the token. The guard has checked it already.
     token = HTTPBearer(description="The token in the link that serve printed.", auto_error=False)
     router = APIRouter(
@@ -31,7 +31,7 @@ def api_routes(recognizer: Recognizer, uploads: Uploads, false_accept_rate: floa
     async def recognize(request: Request, response: Response) -> answers.Recognition:
         """Name the faces in a photo."""
         try:
-            faces = await uploads.process(
+            faces = await workers.on_photo(
                 request, lambda photo: _faces(recognizer, photo, false_accept_rate)
             )
         except PhotoError as error:
@@ -52,30 +52,28 @@ def api_routes(recognizer: Recognizer, uploads: Uploads, false_accept_rate: floa
         name = clean_name(name)
         # By number and not by box, which would lose the turn of a face that lies on its side.
         enroller = recognizer._enroller(face, replace=False)
-        done = await uploads.process(request, lambda photo: enroller.sources(name, [photo], None))
+        done = await workers.on_photo(request, lambda photo: enroller.sources(name, [photo], None))
         if done.skipped and done.skipped[0].unreadable:
             raise PhotoError(done.skipped[0].reason)
         return answers.Enrolment.model_validate(asdict(done))
 
     @router.get("/people")
-    def people() -> answers.People:
+    async def people() -> answers.People:
         """List who is enrolled."""
-        caution = _if_anyone(recognizer, lambda: recognizer.namer.current()[1].caution)
-        listed = [answers.Person(**asdict(person)) for person in recognizer.people()]
-        return answers.People(people=listed, caution=caution)
+        return await workers.on_gallery(lambda: _people(recognizer))
 
     @router.post("/rename")
-    def rename(old: str, new: str, merge: bool = False) -> answers.Renaming:
+    async def rename(old: str, new: str, merge: bool = False) -> answers.Renaming:
         """Give someone another name. If that is taken, `merge` makes the two one person."""
-        recognizer.rename(old, new, merge=merge)
+        await workers.on_gallery(lambda: recognizer.rename(old, new, merge=merge))
         return answers.Renaming(old=clean_name(old), new=clean_name(new))
 
     @router.post("/remove")
-    def remove(name: str) -> answers.Removal:
+    async def remove(name: str) -> answers.Removal:
         """Erase a person from the gallery file."""
-        count = len(recognizer.gallery.faces(name))
-        recognizer.remove(name)
-        return answers.Removal(name=clean_name(name), removed=count)
+        faces = await workers.on_gallery(lambda: recognizer.gallery.faces(name))
+        await workers.on_gallery(lambda: recognizer.remove(name))
+        return answers.Removal(name=clean_name(name), removed=len(faces))
 
     return router
 
@@ -89,6 +87,12 @@ def _faces(recognizer: Recognizer, photo: bytes, rate: float) -> list[answers.Fa
     if named is None:
         return [answers.Face(box=box) for box in boxes]
     return [answers.Face(**face.record()) for face in named]
+
+
+def _people(recognizer: Recognizer) -> answers.People:
+    caution = _if_anyone(recognizer, lambda: recognizer.namer.current()[1].caution)
+    listed = [answers.Person(**asdict(person)) for person in recognizer.people()]
+    return answers.People(people=listed, caution=caution)
 
 
 def _if_anyone(recognizer: Recognizer, ask: Callable[[], Result]) -> Result | None:

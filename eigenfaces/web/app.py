@@ -14,7 +14,7 @@ from eigenfaces.errors import EigenfacesError, GalleryError
 from eigenfaces.recognizer import Recognizer
 from eigenfaces.web.api import api_routes
 from eigenfaces.web.pictures import picture_routes
-from eigenfaces.web.uploads import Uploads
+from eigenfaces.web.workers import Workers
 
 _STATIC = Path(__file__).parent / "static"
 
@@ -29,9 +29,9 @@ def create_app(recognizer: Recognizer, false_accept_rate: float) -> FastAPI:
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         generate_unique_id_function=lambda route: route.name,
     )
-    uploads = Uploads()
-    app.include_router(api_routes(recognizer, uploads, false_accept_rate), prefix="/api")
-    app.include_router(picture_routes(recognizer, uploads), prefix="/page", include_in_schema=False)
+    workers = Workers()
+    app.include_router(api_routes(recognizer, workers, false_accept_rate), prefix="/api")
+    app.include_router(picture_routes(recognizer, workers), prefix="/page", include_in_schema=False)
 
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which cannot run
     app.mount("/static", StaticFiles(directory=_STATIC))

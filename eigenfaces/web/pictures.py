@@ -12,25 +12,25 @@ from eigenfaces.images import open_photo
 from eigenfaces.matching import template
 from eigenfaces.plots.heat import heat_picture
 from eigenfaces.recognizer import Recognizer
-from eigenfaces.web.uploads import Uploads
+from eigenfaces.web.workers import Workers
 
 _PREVIEW_SIZE = (1600, 1600)
 
 
-def picture_routes(recognizer: Recognizer, uploads: Uploads) -> APIRouter:
+def picture_routes(recognizer: Recognizer, workers: Workers) -> APIRouter:
     router = APIRouter()
 
     @router.post("/preview")
     async def preview(request: Request) -> Response:
-        return await uploads.process(request, _preview)
+        return await workers.on_photo(request, _preview)
 
     @router.post("/heat")
     async def heat(request: Request, name: str, face: Annotated[int, Query(ge=1)]) -> Response:
-        return await uploads.process(request, lambda photo: _heat(recognizer, photo, face, name))
+        return await workers.on_photo(request, lambda photo: _heat(recognizer, photo, face, name))
 
     @router.get("/portrait")
-    def first_portrait(name: str) -> Response:
-        (crop,) = recognizer.gallery.crops(name, limit=1)
+    async def first_portrait(name: str) -> Response:
+        (crop,) = await workers.on_gallery(lambda: recognizer.gallery.crops(name, limit=1))
         return _jpeg(Image.fromarray(portrait(crop)))
 
     return router

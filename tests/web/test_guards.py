@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from eigenfaces.web.uploads import MAX_BYTES
+from eigenfaces.web.workers import MAX_BYTES
 from tests.recognizer.helpers import PEOPLE
 
 PRIVATE = [

@@ -1,4 +1,4 @@
-"""Photos arrive as request bodies. Each has a size limit, and few are held or decoded at once."""
+"""Where requests do their work, in bounded memory: a few photos of limited size, a few threads."""
 
 import asyncio
 from collections.abc import Callable
@@ -23,20 +23,26 @@ PHOTO_BODY = {
 Result = TypeVar("Result")
 
 
-class Uploads:
+class Workers:
+    """Few and lasting threads: each keeps its own detector, and the most memory it ever used."""
+
     def __init__(self) -> None:
         self._room = asyncio.Semaphore(_HELD_AT_ONCE)
-        # Threads that last, because each loads a detector of its own.
-        self._workers = ThreadPoolExecutor(_DECODED_AT_ONCE)
+        self._photos = ThreadPoolExecutor(_DECODED_AT_ONCE)
+        self._gallery = ThreadPoolExecutor(1)
 
-    async def process(self, request: Request, job: Callable[[bytes], Result]) -> Result:
+    async def on_gallery(self, job: Callable[[], Result]) -> Result:
+        """Run a ``job`` that needs no photo, without waiting behind those that do."""
+        return await asyncio.wrap_future(self._gallery.submit(job))
+
+    async def on_photo(self, request: Request, job: Callable[[bytes], Result]) -> Result:
         """Run ``job`` on the request's photo, when its turn comes."""
         _check_size(int(request.headers.get("content-length", 0)))
         if request.headers.get("content-type", "").startswith("multipart/"):
             raise HTTPException(415, "Send the photo itself as the request's body, not in a form.")
         async with self._room:
             content = await _read(request)
-            return await asyncio.wrap_future(self._workers.submit(job, content))
+            return await asyncio.wrap_future(self._photos.submit(job, content))
 
 
 async def _read(request: Request) -> bytes:
