@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from eigenfaces.errors import EigenfacesError
 
 if TYPE_CHECKING:
+    from eigenfaces import plots
     from eigenfaces.geometry import Box
     from eigenfaces.pca.estimator import PCA
     from eigenfaces.recognizer import (
@@ -29,6 +30,7 @@ __all__ = [
     "Recognizer",
     "Skipped",
     "Verification",
+    "plots",
 ]
 
 _HOMES = {"PCA": "eigenfaces.pca.estimator", "Box": "eigenfaces.geometry"}
@@ -38,6 +40,8 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use: PCA brings in scikit-learn, which recognising a photo does without.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name == "plots":
+        return import_module("eigenfaces.plots")
     return getattr(import_module(_HOMES.get(name, "eigenfaces.recognizer")), name)
 
 

@@ -1,5 +1,6 @@
 """Boxes and similarity transforms. Points are (x, y) with pixel centres at whole numbers."""
 
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -36,10 +37,11 @@ class Box(NamedTuple):
 def fit_similarity(source: NDArray, target: NDArray) -> NDArray:
     """The (2, 3) turn, scale and shift that takes (n, 2) ``source`` nearest to ``target``."""
     # As complex numbers a similarity is z -> az + b, so the fit is a one-variable regression.
-    z, w = source @ (1, 1j), target @ (1, 1j)
-    z_mean, w_mean = z.sum() / len(z), w.sum() / len(w)
-    z = z - z_mean
-    a = np.vdot(z, w) / np.vdot(z, z)
+    # Plain Python numbers, which for five points are several times quicker than arrays.
+    z, w = ([complex(x, y) for x, y in points.tolist()] for points in (source, target))
+    z_mean, w_mean = sum(z) / len(z), sum(w) / len(w)
+    z = [(point - z_mean).conjugate() for point in z]
+    a = sum(map(mul, z, w)) / (sum(abs(point) ** 2 for point in z) or 1)
     b = w_mean - a * z_mean
     return np.array([[a.real, -a.imag, b.real], [a.imag, a.real, b.imag]])
 

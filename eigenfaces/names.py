@@ -79,3 +79,8 @@ def file_name(text: str) -> str:
 def _spelled_out(match: re.Match[str]) -> str:
     code = ord(match[0])
     return f"\\x{code - 0xDC00:02x}" if 0xDC80 <= code <= 0xDCFF else ascii(match[0])[1:-1]
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    """As in "1 photo" and "1,200 photos"."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

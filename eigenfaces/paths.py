@@ -35,6 +35,13 @@ def shipped_file(name: str) -> Path:
     return (installed if installed.is_dir() else _PACKAGE.parent / "models") / name
 
 
+def same_file(first: Path, second: Path) -> bool:
+    """Whether writing one would replace the other. Neither need exist."""
+    # Resolved first, since "new/../a.png" is "a.png" as soon as its folder has been made.
+    first, second = (Path(os.path.realpath(path)) for path in (first, second))
+    return first.samefile(second) if first.exists() and second.exists() else first == second
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path with ``path``'s suffix, which becomes ``path`` if the block succeeds."""

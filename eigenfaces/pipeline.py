@@ -52,7 +52,11 @@ class Pipeline:
 
     def face_at(self, photo: Photo, box: Box) -> FoundFace:
         """The face in ``box``, whether or not a detector would find it."""
-        return self.describe(photo, [self.finder.place(photo, box)])[0]
+        # A found face comes first, because a box alone does not say which way up the face is.
+        found = max(self.finder.find(photo), key=lambda face: face.box.overlap(box), default=None)
+        if found is None or found.box.overlap(box) < 0.5:
+            found = self.finder.place(photo, box)
+        return self.describe(photo, [found])[0]
 
     def describe(self, photo: Photo, placed: list[PlacedFace]) -> list[FoundFace]:
         if not placed:

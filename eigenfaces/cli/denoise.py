@@ -1,6 +1,5 @@
 """``eigenfaces denoise``."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +7,8 @@ import typer
 
 from eigenfaces.cli import options, output
 from eigenfaces.cli.options import Detector, Format
+from eigenfaces.names import counted
+from eigenfaces.paths import same_file
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -50,7 +51,7 @@ def denoise(
     Nobody need be enrolled: the gallery only chooses the model.
     """
     for other, role in ((photo, "the photo"), (out, "--out")):
-        if compare and _same_file(compare, other):
+        if compare and same_file(compare, other):
             raise typer.BadParameter(f"it would overwrite {role}.", param_hint="--compare")
 
     from eigenfaces import denoising
@@ -71,13 +72,7 @@ def denoise(
     else:
         header = ["x", "y", "width", "height", "sigma"]
         output.emit_rows(format, header, [[*box, level] for box, level in faces])
-    output.note(f"Cleaned {output.counted(len(faces), 'face')}; wrote {out}.")
-
-
-def _same_file(first: Path, second: Path) -> bool:
-    if first.exists() and second.exists():
-        return first.samefile(second)
-    return os.path.realpath(first) == os.path.realpath(second)
+    output.note(f"Cleaned {counted(len(faces), 'face')}; wrote {out}.")
 
 
 def _save(image: "Image.Image", path: Path) -> None:

@@ -9,6 +9,7 @@ import typer
 from eigenfaces.cli import options, output
 from eigenfaces.cli.options import Detector, Format
 from eigenfaces.errors import DatasetError
+from eigenfaces.names import counted
 
 if TYPE_CHECKING:
     from eigenfaces.recognizer import Enrolment
@@ -135,9 +136,9 @@ def _report(
     label = None if format is Format.csv else "(strangers)"
     output.emit_rows(format, _COLUMNS, [*rows, (label, *_counts(strangers))] if strangers else rows)
     if format is Format.table and everyone.added:
-        gained = output.counted(sum(one.added > 0 for one in people.values()), "person", "people")
+        gained = counted(sum(one.added > 0 for one in people.values()), "person", "people")
         output.emit()
-        output.emit(f"Added {output.counted(everyone.added, 'photo')} of {gained} to {gallery}")
+        output.emit(f"Added {counted(everyone.added, 'photo')} of {gained} to {gallery}")
 
 
 def _counts(total: "Enrolment") -> tuple[int, int, int]:

@@ -8,6 +8,7 @@ import typer
 
 from eigenfaces.cli import options, output
 from eigenfaces.cli.options import Format
+from eigenfaces.names import counted
 
 if TYPE_CHECKING:
     from eigenfaces.gallery import Gallery
@@ -30,9 +31,9 @@ def list_people(
     else:
         output.emit_rows(format, ("name", "photos"), [(one.name, one.photos) for one in people])
     if format is Format.table:
-        counts = [output.counted(len(people), "person", "people")]
+        counts = [counted(len(people), "person", "people")]
         if strangers:
-            counts.append(f"{output.counted(strangers, 'face')} of strangers")
+            counts.append(f"{counted(strangers, 'face')} of strangers")
         output.emit()
         output.emit(f"{' and '.join(counts)} in {store.path} (model: {model})")
     if not people:
@@ -66,7 +67,7 @@ def remove(
     left = len(store.faces(name))
     removed = len(faces) - left
     rest = f"{left} left" if left else "none left"
-    message = f"Removed {output.counted(removed, 'photo')} of {name or 'strangers'}; {rest}."
+    message = f"Removed {counted(removed, 'photo')} of {name or 'strangers'}; {rest}."
     output.emit_record(format, {"name": name, "removed": removed, "photos": left}, message)
 
 
@@ -104,7 +105,7 @@ def check(
         for finding in findings:
             output.emit(finding.problem)
             output.emit(f"    {finding.advice}")
-        output.emit(f"{output.counted(len(findings), 'thing')} to look at.")
+        output.emit(f"{counted(len(findings), 'thing')} to look at.")
 
 
 def _open(path: Path | None) -> "Gallery":

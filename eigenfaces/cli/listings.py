@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from eigenfaces.cli import output
 from eigenfaces.cli.options import Format
+from eigenfaces.names import counted
 
 if TYPE_CHECKING:
     from eigenfaces.recognizer import Face, PhotoResult
@@ -93,9 +94,9 @@ class ByPerson:
             output.emit_rows(self._format, ("name", "status", "path"), rows)
         else:
             for name, photos in seen.items():
-                _section(f"{name}: {output.counted(len(photos), 'photo')}", photos)
-            _section(f"Unknown faces: {output.counted(len(self._unknown), 'photo')}", self._unknown)
-            _section(f"Not seen: {output.counted(len(absent), 'person', 'people')}", absent)
+                _section(f"{name}: {counted(len(photos), 'photo')}", photos)
+            _section(f"Unknown faces: {counted(len(self._unknown), 'photo')}", self._unknown)
+            _section(f"Not seen: {counted(len(absent), 'person', 'people')}", absent)
 
 
 def _ranking(face: "Face") -> str:

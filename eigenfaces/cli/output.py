@@ -93,11 +93,6 @@ def text_width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in letters)
 
 
-def counted(number: int, one: str, many: str = "") -> str:
-    """As in "1 photo" and "1,200 photos"."""
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 @contextmanager
 def progress(
     description: str, total: int | Callable[[], int] | None, unit: str = "photos"

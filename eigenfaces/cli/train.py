@@ -1,5 +1,6 @@
 """``eigenfaces train``."""
 
+import os
 from collections import defaultdict
 from enum import StrEnum
 from pathlib import Path
@@ -11,6 +12,7 @@ from eigenfaces.cli import options, output
 from eigenfaces.cli.fetch import download_progress
 from eigenfaces.cli.options import Detector, Format
 from eigenfaces.errors import ModelError
+from eigenfaces.names import counted
 
 
 class Descriptor(StrEnum):
@@ -71,7 +73,7 @@ def train(
     record = {"model": out, "components": model.dimensions, **model.metadata}
     record["skipped"] = len(trained.skipped)
     sentence = (
-        f"Fitted {output.counted(model.dimensions, 'component')} to {record['photos']:,} photos "
+        f"Fitted {counted(model.dimensions, 'component')} to {record['photos']:,} photos "
         f"of {record['people']:,} people. Use the model with: --model {out}"
     )
     output.emit_record(format, record, sentence)
@@ -98,10 +100,11 @@ def _check_destination(out: Path) -> None:
     import tempfile
     import zipfile
 
-    if out.exists() and not (out.is_file() and (zipfile.is_zipfile(out) or not out.stat().st_size)):
+    old = Path(os.path.realpath(out))
+    if old.exists() and not (old.is_file() and (zipfile.is_zipfile(old) or not old.stat().st_size)):
         raise ModelError(f"{out}: exists and is not a model, so it is left alone.")
     try:
-        tempfile.TemporaryFile(dir=next(p for p in out.absolute().parents if p.exists())).close()
+        tempfile.TemporaryFile(dir=next(p for p in old.parents if p.exists())).close()
     except OSError as error:
         raise ModelError(f"{out}: cannot be written ({error.strerror}).") from error
 

@@ -1,7 +1,6 @@
 """``eigenfaces visualize``: pictures of the face space, and of why a face got its name."""
 
 import io
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,6 +9,7 @@ import typer
 from eigenfaces.cli import options, output
 from eigenfaces.cli.options import Detector
 from eigenfaces.errors import EigenfacesError
+from eigenfaces.paths import same_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -156,9 +156,8 @@ def _open(
 
     store = Gallery(gallery)
     choice = choose_model(model, store)
-    target = Path(os.path.realpath(out))  # "new/../a.png" will be "a.png" once "new" is made
     for source in filter(None, (photo, store.path, choice.record.path if choice.record else None)):
-        if target.exists() and source.exists() and target.samefile(source):
+        if same_file(out, source):
             raise typer.BadParameter("that would overwrite an input.", param_hint="'--out'")
     return choice.model, store
 

@@ -13,7 +13,7 @@ from eigenfaces.evaluation.splits import Split, by_person
 from eigenfaces.matching import Matcher
 from eigenfaces.metrics import rank_of
 from eigenfaces.pipeline import Pipeline
-from eigenfaces.recognizer.results import rounded_rate, rounded_score
+from eigenfaces.recognizer.results import rounded_score
 from eigenfaces.training.progress import Progress, quietly
 
 
@@ -160,6 +160,6 @@ def _round(pipeline: Pipeline, subjects: Subjects, split: Split, limit: float) -
     for row, match in zip(rows, matcher.match(vectors), strict=True):
         name, path, known = probes[row]
         rank = rank_of(scores[row], columns[name]) if name in columns else np.inf
-        named = rounded_rate(match.false_accept_rate) <= limit
+        named = match.false_accept_rate <= limit
         attempts[row] = Attempt(path, name, known, names[match.person], match.score, named, rank)
     return Round(people, attempts, scores, matcher.caution)

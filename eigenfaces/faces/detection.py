@@ -68,8 +68,11 @@ class YuNet(threading.local):
 
     def __init__(self, weights: NDArray[np.uint8]) -> None:
         self._weights = weights
-        self._network = cv2.FaceDetectorYN.create(
-            "onnx", weights, np.empty(0, np.uint8), (32, 32), 0.6
+        # A network rebuilds its buffers whenever the size changes. Each photo is searched at two
+        # sizes, so the tiny one gets a network of its own.
+        self._network, self._tiny_network = (
+            cv2.FaceDetectorYN.create("onnx", weights, np.empty(0, np.uint8), (32, 32), 0.6)
+            for _ in range(2)
         )
 
     @classmethod
@@ -91,8 +94,9 @@ class YuNet(threading.local):
         return float(np.clip(128 / max(size), 14 / smallest, 24 / smallest))
 
     def propose(self, grey: NDArray[np.uint8]) -> list[Proposal]:
-        self._network.setInputSize(grey.shape[::-1])
-        _, rows = self._network.detect(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
+        network = self._tiny_network if min(grey.shape) < 96 else self._network
+        network.setInputSize(grey.shape[::-1])
+        _, rows = network.detect(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
         return [
             Proposal(row[4:14].reshape(5, 2).astype(float), 30.0 * (float(row[14]) - 0.7))
             for row in (() if rows is None else rows)

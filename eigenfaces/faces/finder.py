@@ -1,5 +1,6 @@
 """Find every face in a photo: where to look, which proposals to believe, which face comes first."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -27,6 +28,7 @@ _FACES_ACROSS_TURNED = 10
 _TURNS = (30, -30, 90, 180, 270)  # degrees anticlockwise
 _CONVINCING = 4.0  # log-odds
 _STANDS_OUT = 1.5
+_DECODED_WHOLE = 500_000  # pixels; the faces of a smaller photo will need all of them anyway
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class FaceFinder:
 
     def find(self, photo: Photo, *, second_look: bool = True) -> list[PlacedFace]:
         """Every face, the most prominent first. The second look is for tilted and turned ones."""
+        if math.prod(photo.size) < _DECODED_WHOLE:
+            photo.grey()
         if self._detector is None:
             return [self.place(photo, Box(0, 0, *photo.size), zooms=(1.0, 0.75, 0.55, 0.4))]
         faces = self._look(self._detector, photo, 0, _FACES_ACROSS)

@@ -2,5 +2,18 @@
 
 from eigenfaces.matching.audit import look_alikes, odd_photos
 from eigenfaces.matching.matcher import Match, Matcher, compare, template
+from eigenfaces.matching.rates import check_rate, rounded_rate
+from eigenfaces.matching.stored import encoder_of, load_matcher
 
-__all__ = ["Match", "Matcher", "compare", "look_alikes", "odd_photos", "template"]
+__all__ = [
+    "Match",
+    "Matcher",
+    "check_rate",
+    "compare",
+    "encoder_of",
+    "load_matcher",
+    "look_alikes",
+    "odd_photos",
+    "rounded_rate",
+    "template",
+]

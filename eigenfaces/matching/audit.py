@@ -11,7 +11,9 @@ from eigenfaces.matching.matcher import Matcher
 
 _NO_BETTER_THAN_STRANGERS = 0.05  # the share of them that score as well against one person
 _SOMEONE_ELSE = 0.001
-_FALSE_ALARMS = 0.1  # pairs of different people expected to be reported, in a whole gallery
+# Pairs of different people expected to be reported in a whole gallery, were one side of each a
+# single photo. Two means of several photos score higher, so the true number is a few times this.
+_FALSE_ALARMS = 0.02
 _BATCH = 256
 
 

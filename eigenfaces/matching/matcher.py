@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from eigenfaces.calibration.cohort import cross_scores, pair_scores
 from eigenfaces.features.projection import unit_length
-from eigenfaces.matching.rates import PhotosOf, Rates
+from eigenfaces.matching.rates import PhotosOf, Rates, rounded_rate
 from eigenfaces.model import Model
 
 _SHORT_LIST = 32  # people whose photos may vote, beyond one for each vote
@@ -86,7 +86,7 @@ class Matcher:
             rates = self.rates(scores[np.arange(len(batch)), people])
             for row, person, rate in zip(scores, people, rates, strict=True):
                 candidates = [(other, float(row[other])) for other in _best(row, top)]
-                matches.append(Match(person, float(row[person]), float(rate), candidates))
+                matches.append(Match(person, float(row[person]), rounded_rate(rate), candidates))
         return matches
 
     def _vote(self, vector: NDArray, scores: NDArray, neighbors: int) -> int:

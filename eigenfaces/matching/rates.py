@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from eigenfaces.calibration import camera
 from eigenfaces.calibration.cohort import cross_scores
+from eigenfaces.errors import EigenfacesError
 from eigenfaces.model import Model
 
 #: Given people's rows, returns each one's (photos, d) vectors.
@@ -19,7 +20,7 @@ _PEOPLE = 64
 _PHOTOS = 4
 _STRANGERS = 200
 
-# Rates are overstated by these factors, because a thousand strangers measure a gallery only roughly.
+# Rates are overstated by these factors, since a thousand strangers measure a gallery only roughly.
 _MARGIN = 1.3
 _SMALL_GALLERY_MARGIN = 1.7
 
@@ -27,10 +28,10 @@ UNCALIBRATED = (
     "This model was trained on too few people to calibrate, so more strangers may be named than "
     "the false-accept rate says. `enroll --strangers DIR` helps."
 )
-_ADVICE = "Enrol more people, or add other people's photos with `enroll --strangers DIR`."
+_ADVICE = "Enrol more people and photos, or add other people's with `enroll --strangers DIR`."
 _STRICT = (
-    "These photos look as if they come from one camera, and there are too few people to tell how "
-    f"alike strangers look to it, so naming is stricter than usual. {_ADVICE}"
+    "These photos are unusually alike, as if from one camera, and there are too few people to tell "
+    f"how strangers will score, so naming is stricter than usual. {_ADVICE}"
 )
 _UNTESTED = (
     "There are too few people to tell how alike strangers look to your camera. If everyone is "
@@ -80,6 +81,16 @@ class Rates:
         """The share of strangers who would reach each of ``scores`` against one person."""
         undone = [correction.undo(scores, self._tail) for correction in self._corrections]
         return self._tail.share(np.min([scores, *undone], axis=0))
+
+
+def check_rate(rate: float) -> None:
+    if not 0 < rate <= 1:
+        raise EigenfacesError(f"false_accept_rate must be above 0 and at most 1, not {rate}.")
+
+
+def rounded_rate(rate: float) -> float:
+    """Three significant figures, never 0. Decisions use this value, so they agree with it."""
+    return float(f"{max(float(rate), 1e-30):.3g}")
 
 
 def _evenly(count: int, most: int) -> NDArray:

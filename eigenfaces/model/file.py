@@ -35,7 +35,7 @@ def load_model(path: Path | None = None) -> Model:
         raise ModelError(f"{path}: there is no such model file. `eigenfaces train` makes one.")
     try:
         with path.open("rb") as stream, np.lib.npyio.NpzFile(stream, allow_pickle=False) as file:
-            entries = file.zip.infolist()
+            entries = zipfile.ZipFile(stream).infolist()
             if sum(entry.file_size for entry in entries) > _LARGEST:
                 raise ModelError(f"{path}: a model may hold at most {_LARGEST // 10**6} MB.")
             header = json.loads(file["header"].tobytes())

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from typing import TypeVar
 
 import cv2
@@ -47,7 +46,7 @@ def map_in_order(
             return
         pool = ThreadPoolExecutor(jobs)
         try:
-            yield from _in_order(partial(pool.submit, function), items, _AHEAD * jobs)
+            yield from _in_order(lambda item: pool.submit(function, item), items, _AHEAD * jobs)
         finally:
             pool.shutdown(cancel_futures=True)
 

@@ -10,7 +10,8 @@ from eigenfaces.faces.crop import CROP_SHAPE
 from eigenfaces.features.descriptors import PatchView
 from eigenfaces.features.face_space import FACE_SHAPE, FACE_WINDOW
 from eigenfaces.model import Model
-from eigenfaces.plots.sheet import MARGIN, ORANGE, ROOM, TOP, Sheet, counted, percent
+from eigenfaces.names import counted
+from eigenfaces.plots.sheet import MARGIN, ORANGE, ROOM, TOP, Sheet, percent
 
 _COLUMNS, _ROWS, _GAP, _CAPTION = 8, 3, 8, 26
 _PROTOTYPES_A_ROW = 24

@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from eigenfaces.features.face_space import FACE_WINDOW
 from eigenfaces.gallery import Gallery, VectorCache
 from eigenfaces.model import Model
+from eigenfaces.names import counted
 from eigenfaces.pca import BatchFit
 from eigenfaces.plots.inputs import vectors_in
 from eigenfaces.plots.lettering import wrapped
-from eigenfaces.plots.sheet import RULE, TOP, Sheet, counted, percent
+from eigenfaces.plots.sheet import RULE, TOP, Sheet, percent
 
 _MOST_THUMBNAILS = 20
 _PEOPLE_AT_ONCE = 500

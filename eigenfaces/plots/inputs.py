@@ -1,11 +1,9 @@
 """What the plots draw from: one face of a photo, and a gallery as one model sees it."""
 
-from functools import partial
-
 from eigenfaces.errors import NoFaceError
-from eigenfaces.gallery import Encoder, Gallery, VectorCache
+from eigenfaces.gallery import Gallery, VectorCache
 from eigenfaces.images import PhotoSource, open_photo
-from eigenfaces.matching import template
+from eigenfaces.matching import encoder_of
 from eigenfaces.model import Model
 from eigenfaces.pipeline import FoundFace, Pipeline
 
@@ -28,7 +26,6 @@ def find_face(
 def vectors_in(gallery: Gallery, model: Model) -> VectorCache:
     """The vectors of a gallery, which must have someone in it."""
     gallery.require_people()
-    encoder = Encoder(model.fingerprint, model.describe, partial(template, model))
-    cache = VectorCache(gallery.file, encoder)
+    cache = VectorCache(gallery.file, encoder_of(model))
     cache.catch_up()
     return cache

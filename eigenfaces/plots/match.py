@@ -7,11 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from eigenfaces.errors import EigenfacesError
 from eigenfaces.faces.crop import portrait
 from eigenfaces.gallery import Gallery
 from eigenfaces.images import PhotoSource
-from eigenfaces.matching import Matcher
+from eigenfaces.matching import check_rate, load_matcher
 from eigenfaces.model import Explanation, Model
 from eigenfaces.pipeline import FoundFace
 from eigenfaces.plots.heat import LOWERED, RAISED, heat_picture, tint
@@ -55,10 +54,7 @@ def plot_match(
     The shares in a heat map and the constant under it add up to the cosine between the face and
     the person's mean vector. The score is that cosine after cohort normalisation.
     """
-    if not 0 < false_accept_rate <= 1:
-        raise EigenfacesError(
-            f"false_accept_rate must be above 0 and at most 1, not {false_accept_rate}."
-        )
+    check_rate(false_accept_rate)
     found = find_face(model, photo, face, detector)
     neighbours, rate = _nearest(model, gallery, found)
     named = rate <= false_accept_rate
@@ -90,16 +86,10 @@ def plot_match(
 
 
 def _nearest(model: Model, gallery: Gallery, face: FoundFace) -> tuple[list[_Neighbour], float]:
-    """The nearest people, best first, and the best one's rate as ``recognize`` rounds it."""
+    """The nearest people, best first, and the best one's false-accept rate."""
     cache = vectors_in(gallery, model)
     with gallery.file.reading():
-        roster = cache.roster()
-        matcher = Matcher(
-            model,
-            roster.templates,
-            lambda rows: cache.vectors_of(roster.ids[row] for row in rows),
-            roster.strangers,
-        )
+        roster, matcher = load_matcher(model, cache)
         (match,) = matcher.match(face.vector[None], top=_PEOPLE)
         neighbours = []
         for row, score in match.candidates:
@@ -109,7 +99,7 @@ def _nearest(model: Model, gallery: Gallery, face: FoundFace) -> tuple[list[_Nei
             neighbours.append(_Neighbour(name, score, crop, explanation))
     if matcher.caution:
         _log.warning("%s", matcher.caution)
-    return neighbours, float(f"{max(match.false_accept_rate, 1e-30):.3g}")
+    return neighbours, match.false_accept_rate
 
 
 def _draw_key(sheet: Sheet) -> None:

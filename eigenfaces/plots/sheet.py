@@ -84,7 +84,3 @@ def percent(share: float) -> str:
     if 0.999 < share < 1 - 1e-6:
         return "over 99.9%"
     return f"{share:.1%}" if share >= 0.001 or share <= 0 else "under 0.1%"
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

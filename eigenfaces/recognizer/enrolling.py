@@ -11,7 +11,7 @@ from pathlib import Path
 from eigenfaces.errors import PhotoError
 from eigenfaces.gallery import Gallery, NewFace, Receipt, StoredFace, VectorCache
 from eigenfaces.geometry import Box
-from eigenfaces.images import PhotoSource, open_photo
+from eigenfaces.images import Photo, PhotoSource, open_photo
 from eigenfaces.pipeline import FoundFace, Pipeline, Scan
 from eigenfaces.recognizer.models import SHIPPED, ModelChoice
 from eigenfaces.recognizer.results import Enrolment, Skipped
@@ -57,12 +57,14 @@ class Enroller:
         )
         yield from self._store(zip((name for name, _ in waiting), scans, strict=True))
 
-    def sources(self, name: str, photos: Iterable[PhotoSource], box: Box | None) -> Enrolment:
+    def sources(
+        self, name: str, photos: Iterable[PhotoSource | Photo], box: Box | None
+    ) -> Enrolment:
         """Enrol one person from files or pictures in memory."""
         scans = ((name, self._scan(photo, box)) for photo in photos)
         return Enrolment.total(outcome for _, outcome in self._store(scans))
 
-    def _scan(self, source: PhotoSource, box: Box | None) -> Scan:
+    def _scan(self, source: PhotoSource | Photo, box: Box | None) -> Scan:
         if box is None:
             return self.pipeline.scan(source, digest=True)
         photo = open_photo(source)

@@ -3,12 +3,10 @@
 import logging
 import os
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from eigenfaces.errors import ModelError
-from eigenfaces.gallery import Encoder, Gallery, ModelRecord
-from eigenfaces.matching import template
+from eigenfaces.gallery import Gallery, ModelRecord
 from eigenfaces.model import Model, load_model
 
 SHIPPED = "shipped"
@@ -38,10 +36,6 @@ def choose_model(named: str | os.PathLike[str] | Model | None, gallery: Gallery)
     path = Path(os.path.expanduser(named))  # noqa: PTH111 (Path's raises for "~old.npz")
     model = load_model(path)
     return ModelChoice(model, ModelRecord(path.resolve(), model.fingerprint), adopt=True)
-
-
-def encoder_of(model: Model) -> Encoder:
-    return Encoder(model.fingerprint, model.describe, partial(template, model))
 
 
 def _own_model(gallery: Gallery) -> ModelChoice:

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from eigenfaces.gallery import Gallery, Roster, VectorCache
 from eigenfaces.geometry import Box
-from eigenfaces.matching import Matcher
+from eigenfaces.matching import Matcher, load_matcher
 from eigenfaces.model import Model
-from eigenfaces.recognizer.results import Candidate, Face, rounded_rate, rounded_score
+from eigenfaces.recognizer.results import Candidate, Face, rounded_score
 
 _log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ class Namer:
                 matches = matcher.match(vectors, top=top, neighbors=neighbors) if boxes else []
         faces = []
         for box, match in zip(boxes, matches, strict=True):
-            nearest, rate = roster.names[match.person], rounded_rate(match.false_accept_rate)
+            nearest, rate = roster.names[match.person], match.false_accept_rate
             name = nearest if rate <= false_accept_rate else None
             candidates = tuple(
                 Candidate(roster.names[row], rounded_score(score))
@@ -70,12 +70,7 @@ class Namer:
         if self._loaded is not None and not self._is_stale():
             return self._loaded
         self._gallery.require_people()
-        roster, cache = self._cache.roster(), self._cache
-
-        def photos_of(rows: Sequence[int]) -> list[NDArray]:
-            return cache.vectors_of(roster.ids[row] for row in rows)
-
-        matcher = Matcher(self._model, roster.templates, photos_of, roster.strangers)
+        roster, matcher = load_matcher(self._model, self._cache)
         if matcher.caution and matcher.caution not in self._cautions:
             _log.warning("%s", matcher.caution)
             self._cautions.add(matcher.caution)

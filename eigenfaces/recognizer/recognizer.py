@@ -18,19 +18,18 @@ from eigenfaces.errors import EigenfacesError, GalleryError, PhotoError
 from eigenfaces.gallery import Gallery, Person, VectorCache
 from eigenfaces.geometry import Box
 from eigenfaces.images import Photo, PhotoSource, open_photo
-from eigenfaces.matching import compare
+from eigenfaces.matching import check_rate, compare, encoder_of, rounded_rate
 from eigenfaces.model import Model
 from eigenfaces.names import clean_name
 from eigenfaces.pipeline import FoundFace, Pipeline
 from eigenfaces.recognizer.enrolling import Enroller, Named
-from eigenfaces.recognizer.models import ModelChoice, choose_model, encoder_of
+from eigenfaces.recognizer.models import ModelChoice, choose_model
 from eigenfaces.recognizer.naming import Namer
 from eigenfaces.recognizer.results import (
     Enrolment,
     Face,
     PhotoResult,
     Verification,
-    rounded_rate,
     rounded_score,
 )
 
@@ -99,7 +98,7 @@ class Recognizer:
         if box is not None and len(box) != 4:
             raise EigenfacesError(f"A box is x, y, width and height, not {tuple(box)}.")
         chosen = None if box is None else Box(*map(int, box))
-        return self._enroller(None, replace).sources(name, photos, chosen)
+        return self.enroller(None, replace).sources(name, photos, chosen)
 
     def recognize(
         self,
@@ -128,7 +127,7 @@ class Recognizer:
         false_accept_rate: float = 0.01,
     ) -> Verification:
         """Whether the subjects of two photos are one person. Nobody need be enrolled."""
-        _check_request(false_accept_rate)
+        check_rate(false_accept_rate)
         ones, others = (self._faces_to_verify(open_photo(photo)) for photo in (first, second))
         if not (ones and others):
             return Verification(None, None, None)
@@ -160,11 +159,12 @@ class Recognizer:
                 raise GalleryError(f"{photo} is not among the photos enrolled for '{name}'.")
         self.gallery.remove(faces)
 
-    # The rest serves the command line, video and the web page. It is not part of the public API.
-
     @property
     def model(self) -> Model:
+        """The model in use. Like ``gallery``, it is a handle to pass to ``eigenfaces.plots``."""
         return self._load().choice.model
+
+    # The rest serves the command line, video and the web page. It is not part of the public API.
 
     @property
     def pipeline(self) -> Pipeline:
@@ -228,7 +228,7 @@ class Recognizer:
     ) -> Iterator[tuple[str | None, Enrolment]]:
         """Enrol (name, file) pairs in parallel, saving as it goes. A name of None is a stranger."""
         named = [(name if name is None else clean_name(name), path) for name, path in photos]
-        return self._enroller(face, replace).files(named, jobs, scheduler)
+        return self.enroller(face, replace).files(named, jobs, scheduler)
 
     def _faces_to_verify(self, photo: Photo) -> list[FoundFace]:
         faces = self.pipeline.faces(photo)
@@ -238,7 +238,7 @@ class Recognizer:
             _log.info("%s: %d faces; compared the subject, face 1", photo.label, len(faces))
         return faces
 
-    def _enroller(self, face: int | None, replace: bool) -> Enroller:
+    def enroller(self, face: int | None, replace: bool) -> Enroller:
         loaded = self._load()
         return Enroller(self.gallery, loaded.cache, loaded.pipeline, loaded.choice, face, replace)
 
@@ -256,11 +256,8 @@ class Recognizer:
             return self._loaded
 
 
-def _check_request(false_accept_rate: float, top: int = 0, neighbors: int | None = None) -> None:
-    if not 0 < false_accept_rate <= 1:
-        raise EigenfacesError(
-            f"false_accept_rate must be above 0 and at most 1, not {false_accept_rate}."
-        )
+def _check_request(false_accept_rate: float, top: int, neighbors: int | None) -> None:
+    check_rate(false_accept_rate)
     if top < 0:
         raise EigenfacesError(f"top cannot be negative, and is {top}.")
     if neighbors is not None and neighbors < 1:

@@ -97,8 +97,3 @@ class Enrolment:
 
 def rounded_score(score: float) -> float:
     return round(float(score), 3)
-
-
-def rounded_rate(rate: float) -> float:
-    """Three significant figures, never 0. Decisions use this value, so they agree with it."""
-    return float(f"{max(float(rate), 1e-30):.3g}")

@@ -92,14 +92,14 @@ def _trials(photo: LabelledPhoto, haar: Haar, rng: Generator) -> Iterator[_Trial
             yield trial(photo.grey, start, None, clean=rng.random() < 0.7)
 
     # On its side or head, nothing in a photo is an upright face: not even the face.
-    turned = np.ascontiguousarray(np.rot90(photo.grey, rng.integers(1, 4)))
+    turned = np.ascontiguousarray(np.rot90(photo.grey, int(rng.integers(1, 4))))
     centred = MEAN_SHAPE * eye_distance(subject) + np.divide(turned.shape[::-1], 2)
     for start in [*_haar_starts(haar, turned, 2 * scale), _perturbed(centred, rng)]:
         yield trial(turned, start, None, clean=rng.random() < 0.7)
 
 
 def _haar_starts(haar: Haar, grey: NDArray, scale: float) -> list[NDArray]:
-    small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    small: NDArray = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     return [rescale_points(proposal.points, 1 / scale) for proposal in haar.propose(small)]
 
 

@@ -50,7 +50,8 @@ def label_photos(
         except PhotoError:
             return None
         faces = [proposal.points for proposal in yunet.propose(grey)]
-        faces.sort(key=lambda points: -prominence(box_around(points, grey.shape[::-1]), size))
+        frame = grey.shape[1], grey.shape[0]
+        faces.sort(key=lambda points: -prominence(box_around(points, frame), frame))
         return (
             LabelledPhoto(grey, np.array(faces)) if faces and eye_distance(faces[0]) > 20 else None
         )

@@ -17,7 +17,7 @@ from eigenfaces.training.progress import Progress, quietly
 
 DIMENSIONS = 1024
 _BLOCK_COMPONENTS = 160
-_RIDGE = 0.04  # of the mean within-person variance
+_RIDGE = 0.025  # of the mean within-person variance
 _COPY_WEIGHT = 0.5  # what degraded copies count for, beside real photos of one person
 _SHRINK = 1.5  # the between-person variance at which an axis counts half
 _LARGEST_COHORT = 3000

@@ -26,14 +26,15 @@ from eigenfaces.training.progress import Progress, quietly
 from eigenfaces.training.projection import describe_faces, fit_cohort, fit_projection
 
 #: The windows of the patch descriptor, each with its number of prototypes: the face in fine
-#: detail, the face more coarsely, and the whole head.
+#: detail, the face more coarsely, the whole head, and the eyes and nose at full size.
 PATCH_WINDOWS = (
     (Window(top=33, width=102, height=118, shrunk_width=81, shrunk_height=94), 96),
     (Window(top=32, width=104, height=120, shrunk_width=56, shrunk_height=65), 64),
     (Window(top=12, width=136, height=168, shrunk_width=62, shrunk_height=76), 64),
+    (Window(top=50, width=80, height=56, shrunk_width=80, shrunk_height=56), 64),
 )
 COPIES = 3
-MOST_PHOTOS = 40_000  # about 8 GB
+MOST_PHOTOS = 30_000  # about 8 GB
 _FEWEST_FOR_ALIGNER = 5000
 _MOST_FOR_ALIGNER = 8000
 _EIGENFACES = 1000

@@ -5,6 +5,7 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 
 from eigenfaces.errors import PhotoError
+from eigenfaces.paths import same_file
 from eigenfaces.recognizer import Recognizer
 from eigenfaces.video.recording import recording
 from eigenfaces.video.sources import Video, VideoFile
@@ -23,7 +24,7 @@ def watch(
 
     If frames were lost, raises PhotoError after all that, with ``out`` complete.
     """
-    if out and isinstance(video, VideoFile) and _is_same_file(out, video.path):
+    if out and isinstance(video, VideoFile) and same_file(out, video.path):
         raise PhotoError(f"{out}: this is the video being read. Give the copy another name.")
     tracker = Tracker(recognizer, false_accept_rate, 1 / video.frame_rate)
     copy = recording(out, video.frame_rate) if out else nullcontext()
@@ -37,8 +38,3 @@ def watch(
         yield from tracker.finish()
         if video.problem:
             raise PhotoError(video.problem)
-
-
-def _is_same_file(out: Path, source: Path) -> bool:
-    # Resolved first: "new/../clip.mp4" does not exist until its folder has been made.
-    return out.resolve().exists() and out.resolve().samefile(source)

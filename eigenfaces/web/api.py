@@ -50,8 +50,7 @@ def api_routes(recognizer: Recognizer, workers: Workers, false_accept_rate: floa
     ) -> answers.Enrolment:
         """Add one face of a photo to a person, who may be new."""
         name = clean_name(name)
-        # By number and not by box, which would lose the turn of a face that lies on its side.
-        enroller = recognizer._enroller(face, replace=False)
+        enroller = recognizer.enroller(face, replace=False)
         done = await workers.on_photo(request, lambda photo: enroller.sources(name, [photo], None))
         if done.skipped and done.skipped[0].unreadable:
             raise PhotoError(done.skipped[0].reason)

@@ -77,3 +77,11 @@ def test_a_photo_given_as_the_gallery_is_left_alone(here):
     result = run("enroll", path, "--name", "Ada", "--gallery", path, code=1)
     assert result.stderr.startswith("Error: a.png is not a gallery")
     assert path.read_bytes() == photo("s5", 1).read_bytes()
+
+
+def test_a_photo_that_is_nobodys_is_skipped_and_the_rest_enrolled(here):
+    copy(photo("s35", 1), here / "people/s35/1.png")
+    copy(photo("s35", 2), here / "people/IMG_0001.png")
+    (record,) = run_json("enroll", "people")
+    assert record["added"] == 1
+    assert [one["path"] for one in record["skipped"]] == [str(here / "people/IMG_0001.png")]

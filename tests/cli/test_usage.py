@@ -41,7 +41,7 @@ def test_every_command_and_option_has_help_and_is_documented(name):
 def test_the_public_api_is_importable_and_documented():
     manual = (DOCS / "python.md").read_text(encoding="utf-8")
     for name in eigenfaces.__all__:
-        assert getattr(eigenfaces, name).__name__ == name
+        assert getattr(eigenfaces, name).__name__.removeprefix("eigenfaces.") == name
         assert f"`{name}" in manual
     assert not hasattr(eigenfaces, "Pipeline")
 

@@ -124,3 +124,10 @@ def test_one_photo_is_removed_by_its_content_or_by_its_old_path(recognizer, tmp_
         recognizer.remove("Ada", photo=photo("s5", 1))
     recognizer.remove("Ada", photo=paths[2])
     assert "Ada" not in counts(recognizer)
+
+
+def test_a_face_on_its_side_is_enrolled_upright_by_its_box(tmp_path):
+    recognizer, sideways = Recognizer(tmp_path / "gallery"), group((photo("s5", 1), 2)).rotate(90)
+    recognizer.enroll("s6", photo("s6", 1))
+    recognizer.enroll("s5", sideways, box=recognizer.recognize(sideways)[0].box)
+    assert recognizer.recognize(photo("s5", 1))[0].name == "s5"

@@ -1,0 +1,33 @@
+import shlex
+
+from tests.cli.helpers import run, run_csv, run_json
+from tests.recognizer.helpers import STRANGER, photo, photos
+
+
+def findings():
+    return run_json("gallery", "check")[0]["findings"]
+
+
+def test_each_mistake_is_reported_with_a_command_that_mends_it(here):
+    assert findings() == []
+    run("enroll", photo("s5", 8), "--name", "s10")
+    run("enroll", *photos("s6", (4, 5, 6)), "--name", "$(it's) s6")
+    run("enroll", photo(STRANGER, 1), "--name", STRANGER)
+
+    found = findings()
+    assert [(one["kind"], one["name"], one["other"]) for one in found] == [
+        ("odd_photo", "s10", "s5"),
+        ("same_person", "s6", "$(it's) s6"),
+        ("few_photos", STRANGER, None),
+    ]
+    assert found[0]["path"] == str(photo("s5", 8).resolve())
+    assert [row["kind"] for row in run_csv("gallery", "check")] == [one["kind"] for one in found]
+    assert found[1]["problem"] in run("gallery", "check").stdout
+
+    for one in found[:2]:
+        run(*shlex.split(one["advice"].split(": eigenfaces ")[1]))
+    assert [one["kind"] for one in findings()] == ["few_photos"]
+
+
+def test_a_missing_gallery_says_how_to_enrol(tmp_path):
+    assert "enroll" in run("gallery", "check", "--gallery", tmp_path / "none", code=1).stderr
