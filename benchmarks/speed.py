@@ -12,6 +12,7 @@ import os
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -103,10 +104,14 @@ def main():
         row("Pillow's full decode alone", "", "", f"{1e3 * decode:.0f} ms", "")
         gains = {}
         for detector, recognizer in ours.items():
-            small, one = each(lambda ps, r=recognizer: r.recognize_all(ps, jobs=1), known)
-            both, two = each(lambda ps, r=recognizer: r.recognize_all(ps, jobs=2), known)
-            big, found = each(lambda ps, r=recognizer: r.recognize_all(ps, jobs=1), large)
-            assert one == two, "two threads changed the output"
+            # Turn about, so that a machine whose pace drifts favours neither.
+            runs = [
+                each(partial(recognizer.recognize_all, jobs=jobs), known, repeats=1)
+                for jobs in (1, 2) * 5
+            ]
+            small, both = (min(seconds for seconds, _ in runs[start::2]) for start in (0, 1))
+            big, found = each(partial(recognizer.recognize_all, jobs=1), large)
+            assert runs[0][1] == runs[1][1], "two threads changed the output"
             assert [bool(result.faces) for result in found] == [False, True] * 4
             gains[detector] = small / both
             cells = f"{1e3 * small:.1f} ms", f"{faster[0] / small:.1f}×", f"{1e3 * big:.0f} ms"

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from eigenfaces.errors import PhotoError
 from eigenfaces.faces.detection import choose_detector
-from eigenfaces.faces.finder import FaceFinder, PlacedFace, crop_face, has_subject
+from eigenfaces.faces.finder import FaceFinder, PlacedFace, crop_face
+from eigenfaces.faces.subject import has_subject
 from eigenfaces.geometry import Box
 from eigenfaces.images import Photo, PhotoSource, open_photo
 from eigenfaces.model import Model

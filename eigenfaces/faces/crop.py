@@ -53,14 +53,19 @@ def warp(grey: NDArray, transform: NDArray, shape: tuple[int, int]) -> NDArray:
     return cv2.warpAffine(grey, transform, shape[::-1], borderMode=cv2.BORDER_REPLICATE)
 
 
+def halve(grey: NDArray) -> NDArray:
+    """Average each 2×2 block, dropping an odd row or column."""
+    height, width = (side // 2 for side in grey.shape)
+    return cv2.resize(grey[: 2 * height, : 2 * width], (width, height))
+
+
 def shrink(grey: NDArray, size: NDArray) -> NDArray:
     """Average ``grey`` down to ``size`` (width, height)."""
-    # Exact halving is many times quicker than averaging by any other ratio.
-    while min(np.divide(grey.shape[::-1], size)) >= 2:
-        height, width = (side // 2 for side in grey.shape)
-        if min(height, width) < 200:  # small enough, and an odd row dropped would matter
-            break
-        grey = cv2.resize(grey[: 2 * height, : 2 * width], (width, height))
+    # Averaging by any ratio but two is slow, so a large picture is halved and then interpolated.
+    while min(grey.shape) >= 400:
+        if min(np.divide(grey.shape[::-1], size)) < 2:
+            return cv2.resize(grey, size.tolist())
+        grey = halve(grey)
     return cv2.resize(grey, size.tolist(), interpolation=cv2.INTER_AREA)
 
 

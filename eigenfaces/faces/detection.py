@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces.errors import EigenfacesError
-from eigenfaces.faces.crop import points_in_box
+from eigenfaces.faces.crop import halve, points_in_box
 from eigenfaces.paths import yunet_file
 
 DETECTORS = ("auto", "haar", "yunet", "none")
+_LARGE = 200_000  # pixels
+_TINY = 24  # pixels of height
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class Proposal:
 
 
 class Detector(Protocol):
+    #: Whether it misses a face that touches the frame.
+    needs_room: bool
+
     def zoom(self, smallest: float, size: tuple[int, int]) -> float:
         """How much to scale a picture of ``size`` to find faces from ``smallest`` pixels wide."""
 
@@ -35,6 +40,8 @@ class Detector(Protocol):
 
 class Haar(threading.local):
     """OpenCV's bundled Viola-Jones cascade. Each thread gets its own, since it keeps state."""
+
+    needs_room = True
 
     def __init__(self) -> None:
         folder = Path(cv2.__file__).parent / "data"
@@ -53,10 +60,21 @@ class Haar(threading.local):
     def propose(self, grey: NDArray[np.uint8]) -> list[Proposal]:
         # Coarse steps, and a single window is enough: the aligner mends the one and checks the
         # other for less than a finer search would cost.
-        windows = np.reshape(self._cascade.detectMultiScale(grey, 1.25, minNeighbors=0), (-1, 4))
+        windows, scale = [], 1
+        while True:
+            # Past twice its window OpenCV tries four times as many places, so a large picture is
+            # searched an octave at a time.
+            large = grey.size > _LARGE
+            found = self._cascade.detectMultiScale(
+                grey, 1.25, minNeighbors=0, maxSize=(33, 33) if large else (0, 0)
+            )
+            windows += (scale * np.reshape(found, (-1, 4))).tolist()
+            if not large:
+                break
+            grey, scale = halve(grey), 2 * scale
         # OpenCV keeps only groups of two or more, so each window goes in twice. Sorting undoes
         # the order in which its threads happened to finish.
-        boxes, votes = cv2.groupRectangles(sorted(windows.tolist()) * 2, 1, 0.25)
+        boxes, votes = cv2.groupRectangles(sorted(windows) * 2, 1, 0.25)
         return [
             Proposal(points_in_box(*box), 2.0 * float(np.log(count / 2)) - 3.0)
             for box, count in zip(boxes, np.ravel(votes), strict=True)
@@ -66,12 +84,14 @@ class Haar(threading.local):
 class YuNet(threading.local):
     """The small network of Wu, Peng and Yu (2023). It only finds faces; it never names them."""
 
+    needs_room = False
+
     def __init__(self, weights: NDArray[np.uint8]) -> None:
         self._weights = weights
         # A network rebuilds its buffers whenever the size changes. Each photo is searched at two
         # sizes, so the tiny one gets a network of its own.
         self._network, self._tiny_network = (
-            cv2.FaceDetectorYN.create("onnx", weights, np.empty(0, np.uint8), (32, 32), 0.6)
+            cv2.FaceDetectorYN.create("onnx", weights, np.empty(0, np.uint8), (32, 32), 0.15)
             for _ in range(2)
         )
 
@@ -90,17 +110,21 @@ class YuNet(threading.local):
         return YuNet, (self._weights,)
 
     def zoom(self, smallest: float, size: tuple[int, int]) -> float:
-        # It copes with 14 pixels and is surer with 24, which a small picture can afford.
-        return float(np.clip(128 / max(size), 14 / smallest, 24 / smallest))
+        # It copes with 15 pixels and is surer with 24, which a small picture can afford.
+        return float(np.clip(128 / max(size), 15 / smallest, 24 / smallest))
 
     def propose(self, grey: NDArray[np.uint8]) -> list[Proposal]:
         network = self._tiny_network if min(grey.shape) < 96 else self._network
         network.setInputSize(grey.shape[::-1])
         _, rows = network.detect(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
-        return [
-            Proposal(row[4:14].reshape(5, 2).astype(float), 30.0 * (float(row[14]) - 0.7))
-            for row in (() if rows is None else rows)
-        ]
+        proposals = []
+        for row in () if rows is None else rows.astype(float):
+            evidence = 30 * (float(row[14]) - 0.7)
+            if row[3] < _TINY:  # its landmarks are then worse than its box, and doubt means little
+                proposals.append(Proposal(points_in_box(*row[:4]), max(evidence, -3)))
+            elif evidence > -3:
+                proposals.append(Proposal(row[4:14].reshape(5, 2), evidence))
+        return proposals
 
 
 def choose_detector(name: str) -> Detector | None:

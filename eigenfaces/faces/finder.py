@@ -1,4 +1,4 @@
-"""Find every face in a photo: where to look, which proposals to believe, which face comes first."""
+"""Find every face in a photo: where to look, and which proposals to believe."""
 
 import math
 from collections.abc import Sequence
@@ -19,15 +19,15 @@ from eigenfaces.faces.crop import (
     warp,
 )
 from eigenfaces.faces.detection import Detector, Proposal
+from eigenfaces.faces.subject import prominence
 from eigenfaces.geometry import Box, rescale_points
 from eigenfaces.images import Photo
 
 _SMALLEST_FACE = 40  # pixels; a smaller face cannot be told from others
 _FACES_ACROSS = 66  # or this many to the longer side, which is 60 pixels in 12 megapixels
-_FACES_ACROSS_TURNED = 10
-_TURNS = (30, -30, 90, 180, 270)  # degrees anticlockwise
+_FACES_ACROSS_QUICKLY = 10
+_TILTS, _TURNS = (30, -30), (90, 270, 180)  # degrees anticlockwise
 _CONVINCING = 4.0  # log-odds
-_STANDS_OUT = 1.5
 _DECODED_WHOLE = 500_000  # pixels; the faces of a smaller photo will need all of them anyway
 
 
@@ -53,9 +53,10 @@ class FaceFinder:
             photo.grey()
         if self._detector is None:
             return [self.place(photo, Box(0, 0, *photo.size), zooms=(1.0, 0.75, 0.55, 0.4))]
-        faces = self._look(self._detector, photo, 0, _FACES_ACROSS)
+        search = _Search(photo, self._aligner, self._detector)
+        faces = search.look()
         if second_look and _best(faces) < _CONVINCING:
-            faces = self._look_again(self._detector, photo, faces)
+            faces = search.look_again(faces)
         return sorted(faces, key=lambda face: -prominence(face.box, photo.size))
 
     def place(self, photo: Photo, box: Box, zooms: Sequence[float] = (1.0, 0.75)) -> PlacedFace:
@@ -63,46 +64,72 @@ class FaceFinder:
         x, y = box.centre
         sides = [zoom * min(box.width, box.height) for zoom in zooms]
         starts = [points_in_box(x - side / 2, y - side / 2, side, side) for side in sides]
-        points, evidence = max((self._align(photo, s) for s in starts), key=lambda fit: fit[1])
+        fits = [_align(self._aligner, photo, start) for start in starts]
+        points, evidence = max(fits, key=lambda fit: fit[1])
         # What the aligner makes of something that is no face to it is worse than no aligning.
         return PlacedFace(box, points if evidence > -_CONVINCING else starts[0], evidence)
 
-    def _look_again(
-        self, detector: Detector, photo: Photo, upright: list[PlacedFace]
-    ) -> list[PlacedFace]:
-        """Try tilts and turns on a small copy. They must be convincing: each is another chance."""
-        looks = {turn: self._look(detector, photo, turn, _FACES_ACROSS_TURNED) for turn in _TURNS}
-        turn = max(looks, key=lambda turn: _best(looks[turn]))
-        if _best(looks[turn]) < _CONVINCING:
-            return upright
-        if turn % 90:
-            return _distinct(upright + looks[turn])
-        return _distinct(looks[turn] + self._look(detector, photo, turn, _FACES_ACROSS))
 
-    def _look(self, detector: Detector, photo: Photo, turn: int, across: int) -> list[PlacedFace]:
-        short, long = sorted(photo.size)
+class _Search:
+    """One photo's search, which shares its reduced copies between looks."""
+
+    def __init__(self, photo: Photo, aligner: Aligner, detector: Detector) -> None:
+        self._photo = photo
+        self._aligner = aligner
+        self._detector = detector
+        self._copies: dict[float, NDArray] = {}
+
+    def look(self, turn: int = 0, *, quickly: bool = False) -> list[PlacedFace]:
+        """The faces that are upright once the photo is turned; ``quickly``, only the large ones."""
+        size = self._photo.size
+        short, long = sorted(size)
+        across = _FACES_ACROSS_QUICKLY if quickly else _FACES_ACROSS
         smallest = max(min(_SMALLEST_FACE, short / 2.5), long / across, 20)
         if short < 0.8 * smallest:
             return []
-        proposals = _propose(detector, photo, turn, smallest, margin=0)
-        # A face that fills the frame needs room round it, which is cheap on a tiny copy.
-        proposals += _propose(detector, photo, turn, max(smallest, 0.4 * short), 0.25 * short)
+        proposals = self._propose(turn, smallest, margin=0)
+        if self._detector.needs_room or not quickly:
+            # A face that fills the frame needs a tiny copy, with room round it.
+            proposals += self._propose(turn, max(smallest, 0.4 * short), margin=0.25 * short)
 
         faces: list[PlacedFace] = []
         for proposal in sorted(proposals, key=lambda proposal: -proposal.evidence):
-            box = box_around(proposal.points, photo.size)
+            box = box_around(proposal.points, size)
             if any(box.overlap(face.box) > 0.3 and face.evidence > _CONVINCING for face in faces):
                 continue
-            points, evidence = self._align(photo, proposal.points, give_up=True)
+            points, evidence = _align(self._aligner, self._photo, proposal.points, give_up=True)
             evidence += proposal.evidence
             if evidence > 0:
-                faces.append(PlacedFace(box_around(points, photo.size), points, evidence))
+                faces.append(PlacedFace(box_around(points, size), points, evidence))
         return _distinct(faces)
 
-    def _align(self, photo: Photo, start: NDArray, give_up: bool = False) -> tuple[NDArray, float]:
-        grey, scale = _decoded(photo, start, WORKING_EYE_DISTANCE)
-        points, evidence = self._aligner.align(grey, rescale_points(start, scale), give_up=give_up)
-        return rescale_points(points, 1 / scale), evidence
+    def look_again(self, upright: list[PlacedFace]) -> list[PlacedFace]:
+        """Try tilts and turns. What they find must be convincing, since each is another chance."""
+        looks = {turn: self.look(turn, quickly=True) for turn in _TILTS + _TURNS}
+        turn = max(looks, key=lambda turn: _best(looks[turn]))
+        if _best(looks[turn]) < _CONVINCING:
+            return upright
+        return _distinct(looks[turn] + (upright if turn in _TILTS else self.look(turn)))
+
+    def _propose(self, turn: int, smallest: float, margin: float) -> list[Proposal]:
+        """Run the detector on a turned copy just large enough for faces of ``smallest`` pixels."""
+        photo = self._photo
+        zoom = self._detector.zoom(smallest, photo.size)
+        size = np.maximum(np.rint(np.multiply(photo.size, zoom)), 1).astype(int)
+        if zoom not in self._copies:
+            self._copies[zoom] = shrink(photo.grey(zoom), size)
+        view = self._copies[zoom]
+        into_view = cv2.getRotationMatrix2D(((size - 1) / 2).tolist(), turn, 1)
+        if turn or margin:
+            view_size = (size[::-1] if turn % 180 == 90 else size) + 2 * round(margin * zoom)
+            into_view[:, 2] += (view_size - size) / 2
+            view = warp(view, into_view, (int(view_size[1]), int(view_size[0])))
+        return [
+            Proposal(
+                rescale_points(untransform(into_view, p.points), photo.size / size), p.evidence
+            )
+            for p in self._detector.propose(view)
+        ]
 
 
 def crop_face(photo: Photo, points: NDArray) -> NDArray[np.uint8]:
@@ -111,41 +138,18 @@ def crop_face(photo: Photo, points: NDArray) -> NDArray[np.uint8]:
     return cut_crop(grey, rescale_points(points, scale))
 
 
-def prominence(box: Box, size: tuple[int, int]) -> float:
-    """How likely a face is the photo's subject: its width, marked down away from the centre."""
-    offset = np.divide(box.centre, size) - 0.5
-    return float(np.sqrt(box.area) * np.exp(-6 * offset @ offset))
-
-
-def has_subject(boxes: Sequence[Box], size: tuple[int, int]) -> bool:
-    """Whether the first of ``boxes`` is alone, or clearly more prominent than the next."""
-    if len(boxes) < 2:
-        return len(boxes) == 1
-    return prominence(boxes[0], size) >= _STANDS_OUT * prominence(boxes[1], size)
-
-
 def _decoded(photo: Photo, points: NDArray, eyes: float) -> tuple[NDArray[np.uint8], NDArray]:
     """The photo, large enough that this face's eyes are ``eyes`` apart, and its (x, y) scale."""
     grey = photo.grey(min(eyes / max(eye_distance(points), 1), 1))
     return grey, np.divide(grey.shape[::-1], photo.size)
 
 
-def _propose(
-    detector: Detector, photo: Photo, turn: int, smallest: float, margin: float
-) -> list[Proposal]:
-    """Run the detector on a turned copy just large enough to show faces of ``smallest`` pixels."""
-    zoom = detector.zoom(smallest, photo.size)
-    size = np.maximum(np.rint(np.multiply(photo.size, zoom)), 1).astype(int)
-    small = shrink(photo.grey(min(zoom, 1)), size)
-    into_view = cv2.getRotationMatrix2D(((size - 1) / 2).tolist(), turn, 1)
-    if turn or margin:
-        view_size = np.rint((size[::-1] if turn % 180 == 90 else size) + 2 * round(margin * zoom))
-        into_view[:, 2] += (view_size - size) / 2
-        small = warp(small, into_view, (int(view_size[1]), int(view_size[0])))
-    return [
-        Proposal(rescale_points(untransform(into_view, p.points), photo.size / size), p.evidence)
-        for p in detector.propose(small)
-    ]
+def _align(
+    aligner: Aligner, photo: Photo, start: NDArray, give_up: bool = False
+) -> tuple[NDArray, float]:
+    grey, scale = _decoded(photo, start, WORKING_EYE_DISTANCE)
+    points, evidence = aligner.align(grey, rescale_points(start, scale), give_up=give_up)
+    return rescale_points(points, 1 / scale), evidence
 
 
 def _best(faces: list[PlacedFace]) -> float:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from eigenfaces.errors import PhotoError
 from eigenfaces.faces.crop import box_around, eye_distance, shrink
 from eigenfaces.faces.detection import Detector
-from eigenfaces.faces.finder import FaceFinder, crop_face, has_subject, prominence
+from eigenfaces.faces.finder import FaceFinder, crop_face
+from eigenfaces.faces.subject import has_subject, prominence
 from eigenfaces.images import open_photo
 from eigenfaces.parallel import map_in_order
 from eigenfaces.training.aligner import LabelledPhoto

@@ -10,7 +10,7 @@ from eigenfaces.faces.crop import (
     eye_distance,
     points_in_box,
 )
-from eigenfaces.faces.finder import has_subject
+from eigenfaces.faces.subject import has_subject
 from eigenfaces.geometry import Box, fit_similarity, transform_points
 
 
