@@ -7,12 +7,15 @@ The album is enrolled as it is; its other photos are changed before they are sea
 
 import argparse
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image
 from tables import heading, row
 
+from eigenfaces import Box
 from eigenfaces.faces.crop import eye_distance
 from eigenfaces.images import find_people, find_photos, open_photo
 from eigenfaces.matching import Matcher
@@ -56,6 +59,19 @@ def changed_vectors(pipeline, numbered):
     return [faces[0].vector if faces else None for faces in found]
 
 
+def found_in_a_crowd(pipeline, paths, side):
+    """The share of these photos' subjects found in 12 megapixels, each ``side`` pixels wide."""
+    crowd, boxes, step = Image.new("RGB", (4000, 3000), "grey"), [], 3 * side
+    places = product(range(0, 4000 - step, step + 1), range(0, 3000 - step, step + 1))
+    for (x, y), scan in zip(places, pipeline.scan_all(paths), strict=False):
+        box = scan.faces[0].box if scan.faces else Box(65, 65, 120, 120)
+        scale = side / box.width
+        crowd.paste(Image.open(scan.path).resize((round(250 * scale),) * 2), (x, y))
+        boxes.append(Box(x + box.x * scale, y + box.y * scale, side, side))
+    found = [face.box for face in pipeline.finder.find(open_photo(crowd))]
+    return np.mean([any(box.overlap(other) > 0.5 for other in found) for box in boxes])
+
+
 def main():
     parser = argparse.ArgumentParser(description="Measure recognition of hard faces.")
     parser.add_argument(
@@ -89,6 +105,10 @@ def main():
             named[len(known) :],
         )
         row(label, *(f"{np.mean(share):.1%}" for share in shares))
+
+    heading("Faces in one 12-megapixel photo", "Found")
+    for side in (60, 120):
+        row(f"{side} px wide", f"{found_in_a_crowd(pipeline, paths[len(known) :], side):.1%}")
 
 
 if __name__ == "__main__":

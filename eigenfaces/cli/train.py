@@ -11,7 +11,7 @@ import typer
 from eigenfaces.cli import options, output
 from eigenfaces.cli.fetch import download_progress
 from eigenfaces.cli.options import Detector, Format
-from eigenfaces.errors import ModelError
+from eigenfaces.errors import DatasetError, ModelError
 from eigenfaces.names import counted
 
 
@@ -117,6 +117,8 @@ def _photos(dataset: str) -> dict[str, list[Path]]:
     if dataset == "lfw":
         with download_progress() as progress:
             return lfw_training_photos(fetch_lfw(None, progress))
+    if not Path(dataset).is_dir():
+        raise DatasetError(f"{dataset}: no such folder. Give a folder per person, or lfw.")
     photos = defaultdict(list)
     for name, path in find_people(
         [Path(dataset)], lambda p, why: output.warn(f"Skipped {p}: {why}")

@@ -53,20 +53,21 @@ def warp(grey: NDArray, transform: NDArray, shape: tuple[int, int]) -> NDArray:
     return cv2.warpAffine(grey, transform, shape[::-1], borderMode=cv2.BORDER_REPLICATE)
 
 
-def halve(grey: NDArray) -> NDArray:
+def halve(picture: NDArray) -> NDArray:
     """Average each 2×2 block, dropping an odd row or column."""
-    height, width = (side // 2 for side in grey.shape)
-    return cv2.resize(grey[: 2 * height, : 2 * width], (width, height))
+    height, width = (side // 2 for side in picture.shape[:2])
+    return cv2.resize(picture[: 2 * height, : 2 * width], (width, height))
 
 
-def shrink(grey: NDArray, size: NDArray) -> NDArray:
-    """Average ``grey`` down to ``size`` (width, height)."""
+def shrink(picture: NDArray, size: tuple[int, int], zoom: float) -> NDArray:
+    """Average ``picture``, a copy of a photo of ``size``, down to ``zoom`` times that size."""
+    width, height = (max(round(side * zoom), 1) for side in size)
     # Averaging by any ratio but two is slow, so a large picture is halved and then interpolated.
-    while min(grey.shape) >= 400:
-        if min(np.divide(grey.shape[::-1], size)) < 2:
-            return cv2.resize(grey, size.tolist())
-        grey = halve(grey)
-    return cv2.resize(grey, size.tolist(), interpolation=cv2.INTER_AREA)
+    while min(picture.shape[:2]) >= 400:
+        if picture.shape[1] < 2 * width:
+            return cv2.resize(picture, (width, height))
+        picture = halve(picture)
+    return cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
 
 
 def surroundings(grey: NDArray, points: NDArray, eyes: float) -> tuple[NDArray, NDArray]:

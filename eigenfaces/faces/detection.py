@@ -11,12 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces.errors import EigenfacesError
-from eigenfaces.faces.crop import halve, points_in_box
+from eigenfaces.faces.crop import halve, points_in_box, shrink
+from eigenfaces.images import Photo
 from eigenfaces.paths import yunet_file
 
 DETECTORS = ("auto", "haar", "yunet", "none")
 _LARGE = 200_000  # pixels
+_COLOURLESS = 0.5  # the mean difference of red and blue
 _TINY = 24  # pixels of height
+# YuNet learnt from colour photos and misses small grey faces, but finds them in sepia.
+_SEPIA = np.minimum(np.arange(256)[:, None, None] * [0.8, 0.92, 1.2], 255).astype(np.uint8)
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,11 @@ class Detector(Protocol):
     #: Whether it misses a face that touches the frame.
     needs_room: bool
 
-    def zoom(self, smallest: float, size: tuple[int, int]) -> float:
-        """How much to scale a picture of ``size`` to find faces from ``smallest`` pixels wide."""
+    def reduce(self, photo: Photo, smallest: float) -> NDArray:
+        """The cheapest copy of ``photo`` in which it finds faces from ``smallest`` pixels wide."""
 
-    def propose(self, grey: NDArray[np.uint8]) -> list[Proposal]:
-        """The places where an upright face may be."""
+    def propose(self, picture: NDArray) -> list[Proposal]:
+        """The places in such a copy where an upright face may be."""
 
 
 class Haar(threading.local):
@@ -54,24 +58,25 @@ class Haar(threading.local):
     def __reduce__(self) -> tuple[type, tuple]:
         return Haar, ()
 
-    def zoom(self, smallest: float, size: tuple[int, int]) -> float:
-        return 20 / smallest  # the cascade's window
+    def reduce(self, photo: Photo, smallest: float) -> NDArray:
+        zoom = 20 / smallest  # the cascade's window
+        return shrink(photo.grey(zoom), photo.size, zoom)
 
-    def propose(self, grey: NDArray[np.uint8]) -> list[Proposal]:
+    def propose(self, picture: NDArray) -> list[Proposal]:
         # Coarse steps, and a single window is enough: the aligner mends the one and checks the
         # other for less than a finer search would cost.
         windows, scale = [], 1
         while True:
             # Past twice its window OpenCV tries four times as many places, so a large picture is
             # searched an octave at a time.
-            large = grey.size > _LARGE
+            large = picture.size > _LARGE
             found = self._cascade.detectMultiScale(
-                grey, 1.25, minNeighbors=0, maxSize=(33, 33) if large else (0, 0)
+                picture, 1.25, minNeighbors=0, maxSize=(33, 33) if large else (0, 0)
             )
             windows += (scale * np.reshape(found, (-1, 4))).tolist()
             if not large:
                 break
-            grey, scale = halve(grey), 2 * scale
+            picture, scale = halve(picture), 2 * scale
         # OpenCV keeps only groups of two or more, so each window goes in twice. Sorting undoes
         # the order in which its threads happened to finish.
         boxes, votes = cv2.groupRectangles(sorted(windows) * 2, 1, 0.25)
@@ -109,14 +114,21 @@ class YuNet(threading.local):
     def __reduce__(self) -> tuple[type, tuple]:
         return YuNet, (self._weights,)
 
-    def zoom(self, smallest: float, size: tuple[int, int]) -> float:
-        # It copes with 15 pixels and is surer with 24, which a small picture can afford.
-        return float(np.clip(128 / max(size), 15 / smallest, 24 / smallest))
+    def reduce(self, photo: Photo, smallest: float) -> NDArray:
+        # It is sure of a face of 13 pixels in colour, but in sepia needs about 24.
+        zoom = 24 / smallest
+        if smallest < max(photo.size) / 12:  # then the copy is large enough for that to matter
+            rgb = shrink(photo.colour(13 / smallest), photo.size, 13 / smallest)
+            if cv2.absdiff(rgb[::4, ::4, 0], rgb[::4, ::4, 2]).mean() > _COLOURLESS:
+                return cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR)
+        else:
+            zoom = min(zoom, max(128 / max(photo.size), 16 / smallest))
+        return cv2.applyColorMap(shrink(photo.grey(zoom), photo.size, zoom), _SEPIA)
 
-    def propose(self, grey: NDArray[np.uint8]) -> list[Proposal]:
-        network = self._tiny_network if min(grey.shape) < 96 else self._network
-        network.setInputSize(grey.shape[::-1])
-        _, rows = network.detect(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
+    def propose(self, picture: NDArray) -> list[Proposal]:
+        network = self._tiny_network if min(picture.shape[:2]) < 96 else self._network
+        network.setInputSize(picture.shape[1::-1])
+        _, rows = network.detect(picture)
         proposals = []
         for row in () if rows is None else rows.astype(float):
             evidence = 30 * (float(row[14]) - 0.7)

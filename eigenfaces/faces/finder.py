@@ -15,7 +15,6 @@ from eigenfaces.faces.crop import (
     cut_crop,
     eye_distance,
     points_in_box,
-    shrink,
     warp,
 )
 from eigenfaces.faces.detection import Detector, Proposal
@@ -113,22 +112,19 @@ class _Search:
 
     def _propose(self, turn: int, smallest: float, margin: float) -> list[Proposal]:
         """Run the detector on a turned copy just large enough for faces of ``smallest`` pixels."""
-        photo = self._photo
-        zoom = self._detector.zoom(smallest, photo.size)
-        size = np.maximum(np.rint(np.multiply(photo.size, zoom)), 1).astype(int)
-        if zoom not in self._copies:
-            self._copies[zoom] = shrink(photo.grey(zoom), size)
-        view = self._copies[zoom]
+        if smallest not in self._copies:
+            self._copies[smallest] = self._detector.reduce(self._photo, smallest)
+        view = self._copies[smallest]
+        size = np.array(view.shape[1::-1])
+        back = self._photo.size / size
         into_view = cv2.getRotationMatrix2D(((size - 1) / 2).tolist(), turn, 1)
         if turn or margin:
-            view_size = (size[::-1] if turn % 180 == 90 else size) + 2 * round(margin * zoom)
+            view_size = (size[::-1] if turn % 180 == 90 else size) + 2 * round(margin / back[0])
             into_view[:, 2] += (view_size - size) / 2
             view = warp(view, into_view, (int(view_size[1]), int(view_size[0])))
         return [
-            Proposal(
-                rescale_points(untransform(into_view, p.points), photo.size / size), p.evidence
-            )
-            for p in self._detector.propose(view)
+            Proposal(rescale_points(untransform(into_view, found.points), back), found.evidence)
+            for found in self._detector.propose(view)
         ]
 
 

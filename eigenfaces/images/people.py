@@ -139,7 +139,7 @@ def _collection(folder: _Folder) -> _Claims:
     else:
         raise DatasetError(
             f"{folder.path} has no folder per person, and '{terminal_text(_example(folder))}' is "
-            "not a person's name. If the photos are all of one person, add --name NAME. "
+            "not a person's name. To enrol the photos as one person, add --name NAME. "
             "Otherwise put each person's in a folder named after them."
         )
 

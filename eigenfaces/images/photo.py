@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import TypeAlias
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -69,6 +70,16 @@ class Photo(ABC):
             grey.flags.writeable = False
             self._greys.append(grey)
             return grey
+
+    def colour(self, scale: float) -> NDArray[np.uint8]:
+        """Like ``grey``, but (height, width, 3) RGB. Only its grey is kept for later."""
+        with self._lock:
+            pixels = upright(self._pixels("RGB", min(scale, 1.0)), self._orientation)
+            if not self._greys:
+                grey: NDArray = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+                grey.flags.writeable = False
+                self._greys.append(grey)
+            return pixels
 
     def rgb(self) -> Image.Image:
         """The full-size picture in 8-bit colour, without metadata, for the caller to keep."""

@@ -35,7 +35,7 @@ _MIRRORED_POINTS = [1, 0, 2, 4, 3]
 class LabelledPhoto:
     """A small grey picture and the (n, 5, 2) points of its faces, the subject's first."""
 
-    grey: NDArray[np.uint8]
+    grey: NDArray
     faces: NDArray
 
 

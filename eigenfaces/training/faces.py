@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -46,11 +47,11 @@ def label_photos(
         try:
             photo = open_photo(path)
             zoom = min(_LABELLING_SIZE / max(photo.size), 1)
-            size = np.maximum(np.rint(np.multiply(photo.size, zoom)), 1).astype(int)
-            grey = shrink(photo.grey(zoom), size)
+            rgb = shrink(photo.colour(zoom), photo.size, zoom)
         except PhotoError:
             return None
-        faces = [proposal.points for proposal in yunet.propose(grey)]
+        grey, bgr = (cv2.cvtColor(rgb, code) for code in (cv2.COLOR_RGB2GRAY, cv2.COLOR_RGB2BGR))
+        faces = [proposal.points for proposal in yunet.propose(bgr)]
         frame = grey.shape[1], grey.shape[0]
         faces.sort(key=lambda points: -prominence(box_around(points, frame), frame))
         return (

@@ -52,8 +52,8 @@ def test_a_face_and_its_mirror_image_are_described_alike(pipeline):
 
 def test_each_face_of_a_12_megapixel_group_is_found_once(pipeline):
     picture, expected = Image.new("L", (4000, 3000), 45), []
-    places = [(100, 100), (500, 2700), (3700, 300), (900, 300), (200, 1200), (1800, 500)]
-    for person, side, (x, y) in zip(PEOPLE, (60, 64, 90, 200, 500, 1500), places, strict=True):
+    places = [(100, 100), (500, 2700), (900, 300), (3700, 300), (200, 1200), (1800, 500)]
+    for person, side, (x, y) in zip(PEOPLE, (60, 64, 200, 90, 500, 1500), places, strict=True):
         box = pipeline.faces(open_photo(photo(person, 1)))[0].box
         scale = side / box.height
         size = round(92 * scale), round(112 * scale)

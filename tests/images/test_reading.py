@@ -197,3 +197,16 @@ def test_a_jpeg_needs_no_heavy_import(tmp_path):
         "assert not {'pillow_heif', 'matplotlib'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, tmp_path / "a.jpg"], check=True)
+
+
+def test_a_reduced_colour_copy_is_upright_and_serves_for_grey(tmp_path):
+    picture = Image.new("RGB", (160, 80), "blue")
+    picture.paste("red", (0, 0, 80, 80))
+    exif = Image.Exif()
+    exif[0x0112] = 6  # to be turned clockwise, which puts the left on top
+    picture.save(tmp_path / "turned.jpg", exif=exif)
+    photo = open_photo(tmp_path / "turned.jpg")
+    colour = photo.colour(0.25)
+    assert colour.shape == (40, 20, 3)
+    np.testing.assert_allclose(colour[[5, -5], 10], [(255, 0, 0), (0, 0, 255)], atol=4)
+    np.testing.assert_allclose(photo.grey(0.1)[[5, -5], 10], [76, 29], atol=3)

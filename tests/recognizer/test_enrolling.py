@@ -86,7 +86,9 @@ def test_a_reused_file_name_adds_unless_asked_to_replace(recognizer, tmp_path):
     assert counts(recognizer)["Ada"] == 1
     assert enrol(3, replace=True).added == 1
     np.testing.assert_allclose(
-        recognizer.vectors("Ada"), [recognizer.pipeline.scan(photo(STRANGER, 3)).faces[0].vector]
+        recognizer.vectors("Ada"),
+        [recognizer.pipeline.scan(photo(STRANGER, 3)).faces[0].vector],
+        atol=1e-6,  # BLAS rounds differently on one thread and on several
     )
 
 

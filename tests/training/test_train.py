@@ -3,11 +3,12 @@ import json
 import numpy as np
 import pytest
 
-from eigenfaces import Recognizer
+from eigenfaces import EigenfacesError, Recognizer
 from eigenfaces.model import load_model
 from eigenfaces.paths import shipped_file
 from eigenfaces.training.people import MANIFEST, split_people
 from eigenfaces.training.projection import Described, fit_projection
+from eigenfaces.training.train import train
 from tests.cli.helpers import run, run_json
 from tests.recognizer.helpers import PEOPLE, blank, copy, photo, photos
 
@@ -53,7 +54,7 @@ def test_training_is_repeatable_and_goes_on_past_bad_photos(folder):
         (["people", "--components", "50"], 1, "at least 51 photos"),
         (["people", "--components", "0"], 2, "a count such as"),
         (["people", "--components", "1.5"], 2, "a count such as"),
-        (["people/s5"], 1, "at least 2 people"),
+        (["people/s5"], 1, "has no folder per person"),
         (["nowhere"], 1, "nowhere"),
         (["people", "--out", "people/s5/1.png"], 1, "is not a model"),
     ],
@@ -61,6 +62,11 @@ def test_training_is_repeatable_and_goes_on_past_bad_photos(folder):
 def test_an_impossible_request_says_what_is_missing(folder, arguments, code, message):
     assert message in run("train", "--out", "m.npz", *arguments, code=code).stderr
     assert [path.name for path in folder.parent.iterdir()] == ["people"]
+
+
+def test_one_person_is_too_few():
+    with pytest.raises(EigenfacesError, match="at least 2 people"):
+        train({"s5": photos("s5", range(1, 11))})
 
 
 def test_the_projection_ignores_what_varies_within_people():
