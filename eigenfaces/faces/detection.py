@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -77,13 +78,26 @@ class Haar(threading.local):
             if not large:
                 break
             picture, scale = halve(picture), 2 * scale
-        # OpenCV keeps only groups of two or more, so each window goes in twice. Sorting undoes
-        # the order in which its threads happened to finish.
-        boxes, votes = cv2.groupRectangles(sorted(windows) * 2, 1, 0.25)
         return [
-            Proposal(points_in_box(*box), 2.0 * float(np.log(count / 2)) - 3.0)
-            for box, count in zip(boxes, np.ravel(votes), strict=True)
+            Proposal(points_in_box(*box), 2.0 * float(np.log(votes)) - 3.0)
+            for box, votes in _groups(windows)
         ]
+
+
+def _groups(windows: list[list[float]]) -> Iterator[tuple[NDArray, float]]:
+    """Each cluster of similar windows, as its mean and its size."""
+    # Sorting undoes the order in which OpenCV's threads happened to finish.
+    left = np.reshape(sorted(windows), (-1, 4)).astype(int)
+    while len(left):
+        # OpenCV keeps only groups of two or more, so each window goes in twice.
+        boxes, counts = cv2.groupRectangles(left.tolist() * 2, 1, 0.25)
+        before = len(left)
+        for box, count in zip(boxes, np.ravel(counts), strict=True):
+            yield np.asarray(box), count / 2
+            left = left[np.abs(left - box).max(axis=1, initial=0) > 0.5 * box[2]]
+        # It also drops a small face that is close beside a large one, so the rest go round again.
+        if len(left) == before:
+            break
 
 
 class YuNet(threading.local):
@@ -126,6 +140,9 @@ class YuNet(threading.local):
         return cv2.applyColorMap(shrink(photo.grey(zoom), photo.size, zoom), _SEPIA)
 
     def propose(self, picture: NDArray) -> list[Proposal]:
+        # Given a side of 32 pixels or less, OpenCV returns boxes read from uninitialised memory.
+        down, across = (max(64 - side, 0) for side in picture.shape[:2])
+        picture = cv2.copyMakeBorder(picture, 0, down, 0, across, cv2.BORDER_REPLICATE)
         network = self._tiny_network if min(picture.shape[:2]) < 96 else self._network
         network.setInputSize(picture.shape[1::-1])
         _, rows = network.detect(picture)

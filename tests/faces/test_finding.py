@@ -52,6 +52,7 @@ def test_a_face_and_its_mirror_image_are_described_alike(pipeline):
 
 def test_each_face_of_a_12_megapixel_group_is_found_once(pipeline):
     picture, expected = Image.new("L", (4000, 3000), 45), []
+    # The fourth is close beside the last, where OpenCV's own grouping would drop it.
     places = [(100, 100), (500, 2700), (900, 300), (3700, 300), (200, 1200), (1800, 500)]
     for person, side, (x, y) in zip(PEOPLE, (60, 64, 200, 90, 500, 1500), places, strict=True):
         box = pipeline.faces(open_photo(photo(person, 1)))[0].box
@@ -105,6 +106,14 @@ def test_a_missing_or_wrong_yunet_file_is_named(monkeypatch, tmp_path):
     monkeypatch.setenv("EIGENFACES_YUNET", str(tmp_path / "notes.onnx"))
     with pytest.raises(EigenfacesError, match=r"notes\.onnx: not a YuNet file"):
         choose_detector("auto")
+
+
+def test_yunet_proposes_no_garbage_in_a_thin_strip(shared):
+    yunet = YuNet(np.fromfile(shared / "yunet" / YUNET_FILE, np.uint8))
+    for strip in np.random.default_rng(0).integers(256, size=(30, 20, 200, 3), dtype=np.uint8):
+        yunet.propose(np.zeros((90, 90, 3), np.uint8))
+        np.full(50_000, np.nan, np.float32)  # freed at once, for OpenCV to find
+        assert all(np.abs(proposal.points).max() < 1000 for proposal in yunet.propose(strip))
 
 
 def test_auto_prefers_yunet(shared, monkeypatch):

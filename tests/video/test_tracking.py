@@ -64,8 +64,8 @@ def test_a_cut_passes_no_name_to_the_next_face_even_for_one_frame(watcher, tmp_p
 
 
 def test_a_dissolve_does_not_blend_two_people(play):
-    first, second = play(3, actor("s5", 0, 3), actor("s16", 0.5, 3, fade=1.5))
-    assert (first[0], second[0]) == ("s5", "s16")
+    first, second = play(3, actor("s5", 0, 3), actor("s6", 0.5, 3, fade=1.5))
+    assert (first[0], second[0]) == ("s5", "s6")
     assert 0.5 < first[2] <= second[1] <= 2.1
 
 
