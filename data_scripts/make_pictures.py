@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 from playwright.sync_api import sync_playwright
@@ -18,6 +19,7 @@ from playwright.sync_api import sync_playwright
 from eigenfaces import Recognizer, plots
 from eigenfaces.demo import draw_trials, run_trials
 from eigenfaces.demo.trials import FACES
+from eigenfaces.denoising import denoise, side_by_side
 from eigenfaces.model import Model
 from eigenfaces.reports.explore import explore_page
 
@@ -40,6 +42,14 @@ def pictures(recognizer: Recognizer) -> Iterator[tuple[str, Image.Image]]:
     yield "match", render(plots.plot_match(model, gallery, PHOTO, detector="haar"))
     yield "map", render(plots.plot_map(model, gallery))
     yield "explore", screenshot(model)
+    yield "denoise", before_and_after(model)
+
+
+def before_and_after(model: Model) -> Image.Image:
+    clean = np.asarray(Image.open(PHOTO).resize((184, 224), Image.Resampling.BICUBIC))
+    noisy = clean + np.random.default_rng(0).normal(0, 25, clean.shape)
+    result = denoise(np.clip(noisy, 0, 255).astype(np.uint8), model, detector="haar")
+    return side_by_side(result.before, result.after)
 
 
 def render(figure: Figure) -> Image.Image:

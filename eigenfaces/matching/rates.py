@@ -26,7 +26,7 @@ _SMALL_GALLERY_MARGIN = 1.7
 
 UNCALIBRATED = (
     "This model was trained on too few people to calibrate, so more strangers may be named than "
-    "the false-accept rate says. `enroll --strangers DIR` helps."
+    "the false-accept rate says. In a gallery, `enroll --strangers DIR` helps."
 )
 _ADVICE = "Enrol more people and photos, or add other people's with `enroll --strangers DIR`."
 _STRICT = (

@@ -19,6 +19,7 @@ from eigenfaces.gallery import Gallery, Person, VectorCache
 from eigenfaces.geometry import Box
 from eigenfaces.images import Photo, PhotoSource, open_photo
 from eigenfaces.matching import check_rate, compare, encoder_of, rounded_rate
+from eigenfaces.matching.rates import UNCALIBRATED
 from eigenfaces.model import Model
 from eigenfaces.names import clean_name
 from eigenfaces.pipeline import FoundFace, Pipeline
@@ -132,6 +133,8 @@ class Recognizer:
         if not (ones and others):
             return Verification(None, None, None)
         scores, rates = compare(self.model, ones[0].vector[None], others[0].vector[None])
+        if not self.model.reference.calibrated:
+            _log.warning("%s", UNCALIBRATED)
         rate = rounded_rate(rates[0])
         return Verification(rate <= false_accept_rate, rounded_score(scores[0]), rate)
 

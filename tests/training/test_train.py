@@ -26,6 +26,8 @@ def folder(tmp_path, monkeypatch):
 def test_a_small_folder_gives_a_working_model_that_says_it_is_uncalibrated(folder, descriptor):
     result = run("train", folder, "--out", "m.npz", "--descriptor", descriptor, "--components", 7)
     assert "too few people to calibrate" in result.stderr
+    pair = photos("s5", (1, 2))
+    assert "too few people to calibrate" in run("verify", *pair, "--model", "m.npz").stderr
     model = load_model("m.npz")
     assert model.dimensions == 7
     np.testing.assert_array_equal(model.aligner.weights, load_model().aligner.weights)
