@@ -89,7 +89,7 @@ def main():
         "+ folding and within-person whitening", fitted_without_copies((PixelView(FACE_WINDOW),))
     )
     report("Eigen-patches for pixels, one view", fitted_without_copies(model.views[:1]))
-    report("+ two more views", fitted_without_copies(model.views))
+    report("+ the other views", fitted_without_copies(model.views))
     report("+ degraded training copies", model.describe)
     report("+ cohort normalisation: the shipped model", model.describe, model.cohort)
 
