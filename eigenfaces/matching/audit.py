@@ -10,7 +10,7 @@ from eigenfaces.features.projection import unit_length
 from eigenfaces.matching.matcher import Matcher
 
 _NO_BETTER_THAN_STRANGERS = 0.05  # the share of them that score as well against one person
-_SOMEONE_ELSE = 0.001
+_SOMEONE_ELSE = 0.01  # the default rate, so `recognize` would give the photo the other name
 # Pairs of different people expected to be reported in a whole gallery, were one side of each a
 # single photo. Two means of several photos score higher, so the true number is a few times this.
 _FALSE_ALARMS = 0.02

@@ -5,7 +5,7 @@ from eigenfaces.matching import Matcher, compare
 from tests.matching.helpers import model, people, share_named
 
 
-@pytest.mark.parametrize("size", [1, 2, 5, 66, 2500])
+@pytest.mark.parametrize("size", [1, 2, 5, 66, 1000])
 @pytest.mark.parametrize("photos", [1, 5])
 def test_strangers_are_named_at_about_the_rate_asked_for(size, photos):
     rng = np.random.default_rng(size)
@@ -16,6 +16,15 @@ def test_strangers_are_named_at_about_the_rate_asked_for(size, photos):
     ]
     for rate in (0.01, 0.1):
         assert rate / 5 < np.mean([share_named(m, strangers, rate) for m in matchers]) < 2 * rate
+
+
+def test_a_gallery_larger_than_its_sample_keeps_the_rate():
+    rng = np.random.default_rng(0)
+    matcher = Matcher.from_people(model(), people(6000, 1, rng))
+    strangers = people(3000, 1, rng)
+    assert 0.02 < share_named(matcher, strangers, 0.1) < 0.12
+    # These synthetic scores thin out faster than real ones, so far out the rate is overstated.
+    assert share_named(matcher, strangers, 0.01) < 0.01
 
 
 def test_pairs_have_their_own_rate():
