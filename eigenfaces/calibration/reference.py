@@ -9,6 +9,7 @@ from eigenfaces.calibration.cohort import cross_scores
 from eigenfaces.calibration.tail import Tail, fit_tail
 
 _ANCHOR = 0.05  # the rate at which a gallery is measured: low, yet with enough strangers above it
+_ENROLLED = 1e-6  # a rate so low that the stranger must be in the gallery
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +32,12 @@ class Reference:
         ``scores`` is (strangers, people). It is about one try each, but more at a person with many
         photos, whose mean is a more typical face, and fewer at people who resemble each other.
         """
-        anchor = np.quantile(scores.max(axis=1), 1 - _ANCHOR)
-        return float(-np.log1p(-_ANCHOR) / self.tail.share(anchor))
+        best, people = scores.max(axis=1), scores.shape[1]
+        # Whoever enrols LFW itself enrols some of these strangers, who then are none.
+        best = best[self.tail.share(best) * people > _ENROLLED]
+        if len(best) < 1 / _ANCHOR:
+            return float(people)
+        return float(-np.log1p(-_ANCHOR) / self.tail.share(np.quantile(best, 1 - _ANCHOR)))
 
 
 def fit_reference(profiles: NDArray, people: NDArray, *, unseen: bool) -> Reference:

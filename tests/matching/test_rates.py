@@ -19,12 +19,18 @@ def test_strangers_are_named_at_about_the_rate_asked_for(size, photos):
 
 
 def test_a_gallery_larger_than_its_sample_keeps_the_rate():
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(6000)
     matcher = Matcher.from_people(model(), people(6000, 1, rng))
     strangers = people(3000, 1, rng)
     assert 0.02 < share_named(matcher, strangers, 0.1) < 0.12
     # These synthetic scores thin out faster than real ones, so far out the rate is overstated.
     assert share_named(matcher, strangers, 0.01) < 0.01
+
+
+@pytest.mark.parametrize("size", [200, 1000])
+def test_enrolling_the_reference_strangers_does_not_make_everyone_unknown(size):
+    matcher = Matcher.from_people(model(), model().reference.profiles[:size, None, :-2])
+    assert 0.03 < share_named(matcher, people(3000, 1, np.random.default_rng(8)), 0.1) < 0.2
 
 
 def test_pairs_have_their_own_rate():

@@ -16,6 +16,8 @@ def visiting(browser, server, **options):
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda message: faults.append(message.text))
         page.on("request", lambda request: requests.append(request.url))
+        # Playwright starts intercepting with the first listener, too late for a quick key press.
+        page.on("filechooser", lambda _: None)
         page.goto(server.link)
         yield page
     assert [fault for fault in faults if "status of 4" not in fault] == []
