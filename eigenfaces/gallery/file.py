@@ -139,7 +139,7 @@ class GalleryFile:
 
     def _sqlite(self, options: str) -> sqlite3.Connection:
         uri = f"{self._location.as_uri()}?{options}"
-        return sqlite3.connect(uri, _PATIENCE_SECONDS, isolation_level=None, uri=True)
+        return sqlite3.connect(uri, timeout=_PATIENCE_SECONDS, isolation_level=None, uri=True)
 
 
 def _pragma(db: sqlite3.Connection, name: str) -> Any:

@@ -28,6 +28,7 @@ from eigenfaces.training.progress import Progress
 _ZOOMS = (14.0, 18.0, 22.0, 24.0, 24.0)  # a wide view first, to catch a poor start
 _STARTS_A_FACE = 8
 _RIDGE = 0.1  # of the mean eigenvalue
+_CHECK_SCALE = 0.3**0.5
 _MIRRORED_POINTS = [1, 0, 2, 4, 3]
 
 
@@ -180,8 +181,10 @@ def _symmetric_check(features: NDArray, is_face: NDArray, mirror: NDArray) -> ND
     """Logistic regression that gives a window and its mirror image the same log-odds."""
     half = np.flatnonzero(np.arange(len(mirror)) < mirror)
     folded = np.take(features, half, axis=1) + np.take(features, mirror[half], axis=1)
-    fitted = LogisticRegression(C=0.3, max_iter=300, tol=1e-4).fit(folded, is_face)
+    # Shrinking the features strengthens the penalty, whose own argument differs between versions.
+    folded *= _CHECK_SCALE
+    fitted = LogisticRegression(max_iter=300, tol=1e-4).fit(folded, is_face)
     weights = np.empty(len(mirror) + 1)
-    weights[half] = weights[mirror[half]] = fitted.coef_[0]
+    weights[half] = weights[mirror[half]] = _CHECK_SCALE * fitted.coef_[0]
     weights[-1] = fitted.intercept_[0]
     return weights
