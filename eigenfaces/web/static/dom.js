@@ -46,5 +46,10 @@ export function ask(dialog, action) {
   $(".cancel", dialog).onclick = () => dialog.close();
   setText($(".problem", dialog), "");
   dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(attempt)));
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      // The event comes late, so one from an earlier showing can arrive during this one.
+      if (!dialog.open) resolve(attempt);
+    };
+  });
 }
