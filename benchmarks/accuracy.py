@@ -15,14 +15,14 @@ from pathlib import Path
 
 from peers.recognisers import RECOGNISERS
 
+from eigenfaces.base.paths import replacing
 from eigenfaces.datasets import fetch_lfw
 from eigenfaces.evaluation.attempts import Attempt, Attempts
 from eigenfaces.evaluation.identify import identify
 from eigenfaces.evaluation.splits import Split, folder_splits, sklearn_split
-from eigenfaces.faces.detection import DETECTORS
 from eigenfaces.model import load_model
-from eigenfaces.paths import replacing
 from eigenfaces.pipeline import Pipeline
+from eigenfaces.steps.find.detection import DETECTORS
 
 HERE = Path(__file__).resolve().parent
 ORL_BOX = (0, 0, 92, 112)  # the whole picture

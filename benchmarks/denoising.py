@@ -17,9 +17,9 @@ import cv2
 import numpy as np
 
 from eigenfaces import Recognizer
+from eigenfaces.base.errors import NoFaceError
 from eigenfaces.denoising import denoise
-from eigenfaces.errors import NoFaceError
-from eigenfaces.images import find_photos, open_photo
+from eigenfaces.photos import find_photos, open_photo
 
 ALBUM = Path(__file__).resolve().parents[2] / "shared" / "faces" / "album"
 SIGMAS = (15, 25, 50)

@@ -13,15 +13,15 @@ import cv2
 import numpy as np
 from tables import heading, row
 
-from eigenfaces.calibration.cohort import cross_scores
+from eigenfaces.base.threads import map_in_order
 from eigenfaces.datasets import fetch_lfw
 from eigenfaces.datasets.lfw import photos_by_person
-from eigenfaces.faces.crop import MEAN_SHAPE, cut_crop, points_in_box
-from eigenfaces.images import open_photo
-from eigenfaces.matching import Matcher
 from eigenfaces.model import load_model
-from eigenfaces.parallel import map_in_order
+from eigenfaces.photos import open_photo
 from eigenfaces.pipeline import Pipeline
+from eigenfaces.steps.align.crop import MEAN_SHAPE, cut_crop, points_in_box
+from eigenfaces.steps.decide import Matcher
+from eigenfaces.steps.match.cohort import cross_scores
 
 RATES = np.array([0.001, 0.01, 0.1])
 model = load_model()

@@ -16,12 +16,12 @@ from PIL import Image
 from tables import heading, row
 
 from eigenfaces import Box
-from eigenfaces.faces.crop import eye_distance
-from eigenfaces.images import find_people, find_photos, open_photo
-from eigenfaces.matching import Matcher
+from eigenfaces.base.threads import map_in_order
 from eigenfaces.model import load_model
-from eigenfaces.parallel import map_in_order
+from eigenfaces.photos import find_people, find_photos, open_photo
 from eigenfaces.pipeline import Pipeline
+from eigenfaces.steps.align.crop import eye_distance
+from eigenfaces.steps.decide import Matcher
 
 
 def side_lit(grey, eyes, side):

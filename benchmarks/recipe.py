@@ -11,19 +11,19 @@ from pathlib import Path
 import numpy as np
 from tables import heading, row
 
-from eigenfaces.calibration.cohort import Cohort, cross_scores
+from eigenfaces.base.progress import quietly
 from eigenfaces.datasets import fetch_lfw
-from eigenfaces.faces.crop import CROP_SHAPE
-from eigenfaces.features.descriptors import PixelView
-from eigenfaces.features.face_space import FACE_WINDOW, face_pixels
-from eigenfaces.features.projection import unit_length
-from eigenfaces.images import find_people, find_photos
 from eigenfaces.model import load_model
+from eigenfaces.photos import find_people, find_photos
 from eigenfaces.pipeline import Pipeline
+from eigenfaces.steps.align.crop import CROP_SHAPE
+from eigenfaces.steps.describe.descriptors import PixelView
+from eigenfaces.steps.match.cohort import Cohort, cross_scores
+from eigenfaces.steps.project.face_space import FACE_WINDOW, face_pixels
+from eigenfaces.steps.project.projection import unit_length
 from eigenfaces.training.degrade import degrade_crop
 from eigenfaces.training.faces import read_crops
 from eigenfaces.training.people import lfw_training_photos, split_people
-from eigenfaces.training.progress import quietly
 from eigenfaces.training.projection import describe_faces, fit_projection
 
 model = load_model()

@@ -18,11 +18,11 @@ import numpy as np
 from tables import heading, row
 
 from eigenfaces import Box, Recognizer
-from eigenfaces.features.projection import unit_length
-from eigenfaces.gallery import Gallery, NewFace, VectorCache
-from eigenfaces.images import find_photos
-from eigenfaces.matching import encoder_of
 from eigenfaces.model import load_model
+from eigenfaces.photos import find_photos
+from eigenfaces.steps.decide import encoder_of
+from eigenfaces.steps.project.projection import unit_length
+from eigenfaces.storage import Gallery, NewFace, VectorCache
 
 # A child's peak memory starts from its parent's, so a small process does the measuring.
 MEASURE = """

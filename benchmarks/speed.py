@@ -20,10 +20,10 @@ from PIL import Image
 from tables import heading, row
 
 from eigenfaces import Recognizer
-from eigenfaces.faces.finder import crop_face
-from eigenfaces.images import find_people, find_photos, open_photo
-from eigenfaces.parallel import one_thread_each
-from eigenfaces.paths import YUNET_FILE
+from eigenfaces.base.paths import YUNET_FILE
+from eigenfaces.base.threads import one_thread_each
+from eigenfaces.photos import find_people, find_photos, open_photo
+from eigenfaces.steps.find.finder import crop_face
 
 PEERS = ("OpenCV LBPH", "dlib")
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}

@@ -19,9 +19,9 @@ import numpy as np
 from scipy.stats import binom
 
 from eigenfaces import Recognizer
-from eigenfaces.faces.detection import DETECTORS
-from eigenfaces.images import find_people
-from eigenfaces.parallel import map_in_order
+from eigenfaces.base.threads import map_in_order
+from eigenfaces.photos import find_people
+from eigenfaces.steps.find.detection import DETECTORS
 from eigenfaces.video import VideoFile, watch
 
 TARGET_SPEED = 30

@@ -37,7 +37,7 @@ MIX = {
     "bad photo": 5,
 }
 MOST_GROWTH = 1.05  # of the last quarter's memory over the second's; the first warms up
-FACES = sorted((Path(eigenfaces.__file__).parent / "demo" / "faces").glob("*/1.png"))
+FACES = sorted((Path(eigenfaces.__file__).parent / "datasets" / "orl").glob("*/1.png"))
 
 
 @dataclass

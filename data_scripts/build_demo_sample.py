@@ -13,7 +13,7 @@ from pathlib import Path
 from PIL import Image
 
 WHEEL_SHA256 = "d9f2e1419c94524cec79e8d19291180707a2052ac2e25284edaba235d1575451"
-SAMPLE = Path(__file__).resolve().parents[1] / "eigenfaces" / "demo" / "faces"
+SAMPLE = Path(__file__).resolve().parents[1] / "eigenfaces" / "datasets" / "orl"
 INTACT_BYTES = 14 + 92 * 112  # header and pixels; many files in the wheel have another length
 CREDIT = """\
 These photos are part of the ORL Database of Faces, made at the Olivetti Research Laboratory,

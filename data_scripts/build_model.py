@@ -12,12 +12,13 @@ import logging
 from dataclasses import asdict
 from pathlib import Path
 
+from eigenfaces.base.paths import shipped_file
 from eigenfaces.cli.output import track
 from eigenfaces.datasets import fetch_lfw, fetch_yunet
 from eigenfaces.datasets.lfw import photos_by_person
-from eigenfaces.faces.detection import has_yunet
 from eigenfaces.model import save_model
 from eigenfaces.model.file import SHIPPED_MODEL
+from eigenfaces.steps.find.detection import has_yunet
 from eigenfaces.training.people import MANIFEST, lfw_training_photos, split_people
 from eigenfaces.training.train import train
 
@@ -35,7 +36,7 @@ def listed_people(home: Path, listing: Path) -> dict[str, list[Path]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild the shipped model from LFW.")
     parser.add_argument("--people", type=Path, help="LFW's peopleDevTrain.txt")
-    parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / "models")
+    parser.add_argument("--out", type=Path, default=shipped_file(MANIFEST).parent)
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
 

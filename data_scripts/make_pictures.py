@@ -17,11 +17,10 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from eigenfaces import Recognizer, plots
-from eigenfaces.demo import draw_trials, run_trials
-from eigenfaces.demo.trials import FACES
 from eigenfaces.denoising import denoise, side_by_side
 from eigenfaces.model import Model
-from eigenfaces.reports.explore import explore_page
+from eigenfaces.plots.explore import explore_page
+from eigenfaces.recognizer.demo import FACES, draw_trials, run_trials
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 PHOTO = FACES / "s10" / "7.png"  # not among those enrolled

@@ -3,11 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from eigenfaces.errors import EigenfacesError
+from eigenfaces.base.errors import EigenfacesError
 
 if TYPE_CHECKING:
     from eigenfaces import plots
-    from eigenfaces.geometry import Box
+    from eigenfaces.base.geometry import Box
     from eigenfaces.pca.estimator import PCA
     from eigenfaces.recognizer import (
         Candidate,
@@ -33,7 +33,7 @@ __all__ = [
     "plots",
 ]
 
-_HOMES = {"PCA": "eigenfaces.pca.estimator", "Box": "eigenfaces.geometry"}
+_HOMES = {"PCA": "eigenfaces.pca.estimator", "Box": "eigenfaces.base.geometry"}
 
 
 def __getattr__(name: str) -> Any:

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.errors import PhotoError
-from eigenfaces.faces.detection import choose_detector
-from eigenfaces.faces.finder import FaceFinder, PlacedFace, crop_face
-from eigenfaces.faces.subject import has_subject
-from eigenfaces.geometry import Box
-from eigenfaces.images import Photo, PhotoSource, open_photo
+from eigenfaces.base.errors import PhotoError
+from eigenfaces.base.geometry import Box
+from eigenfaces.base.threads import map_in_order
 from eigenfaces.model import Model
-from eigenfaces.parallel import map_in_order
+from eigenfaces.photos import Photo, PhotoSource, open_photo
+from eigenfaces.steps.find.detection import choose_detector
+from eigenfaces.steps.find.finder import FaceFinder, PlacedFace, crop_face
+from eigenfaces.steps.find.subject import has_subject
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from eigenfaces.images import find_people, find_photos
-from eigenfaces.matching import Matcher
 from eigenfaces.model import load_model
+from eigenfaces.photos import find_people, find_photos
 from eigenfaces.pipeline import Pipeline
+from eigenfaces.steps.decide import Matcher
 from eigenfaces.training.train import train
 
 

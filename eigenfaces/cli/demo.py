@@ -22,8 +22,8 @@ def demo(
 
     It works offline, and leaves your own gallery alone.
     """
-    from eigenfaces.demo import VERDICTS, draw_trials, run_trials
-    from eigenfaces.images import save_image
+    from eigenfaces.photos import save_image
+    from eigenfaces.recognizer.demo import VERDICTS, draw_trials, run_trials
 
     trials = run_trials()
     picture = out / "eigenfaces-demo.png"

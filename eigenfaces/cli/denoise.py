@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from eigenfaces.base.names import counted
+from eigenfaces.base.paths import same_file
 from eigenfaces.cli import options, output
 from eigenfaces.cli.options import Detector, Format
-from eigenfaces.names import counted
-from eigenfaces.paths import same_file
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -55,8 +55,8 @@ def denoise(
             raise typer.BadParameter(f"it would overwrite {role}.", param_hint="--compare")
 
     from eigenfaces import denoising
-    from eigenfaces.gallery import Gallery
     from eigenfaces.recognizer.models import choose_model
+    from eigenfaces.storage import Gallery
 
     chosen = choose_model(model, Gallery(gallery)).model
     result = denoising.denoise(photo, chosen, detector=detector, sigma=sigma, components=components)
@@ -77,8 +77,8 @@ def denoise(
 
 def _save(image: "Image.Image", path: Path) -> None:
     from eigenfaces.denoising.picture import with_profile
-    from eigenfaces.images import save_image
-    from eigenfaces.images.levels import flatten
+    from eigenfaces.photos import save_image
+    from eigenfaces.photos.levels import flatten
 
     if image.has_transparency_data and path.suffix.lower() not in _TRANSPARENT:
         output.warn(f"{path}: transparent parts become white in this format. PNG keeps them.")

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from eigenfaces.base.errors import DatasetError
+from eigenfaces.base.names import counted
 from eigenfaces.cli import options, output
 from eigenfaces.cli.options import Detector, Format
-from eigenfaces.errors import DatasetError
-from eigenfaces.names import counted
 
 if TYPE_CHECKING:
     from eigenfaces.recognizer import Enrolment
@@ -80,8 +80,8 @@ def _whose_photos(
     paths: list[Path], name: str | None, strangers: Path | None
 ) -> tuple[list[tuple[str | None, Path]], "Enrolment"]:
     """Each photo with its person, and those that are skipped because they are nobody's."""
-    from eigenfaces.images import find_people, find_photos
-    from eigenfaces.names import clean_name
+    from eigenfaces.base.names import clean_name
+    from eigenfaces.photos import find_people, find_photos
     from eigenfaces.recognizer import Enrolment, Skipped
 
     def every_photo(places: list[Path]) -> list[Path]:

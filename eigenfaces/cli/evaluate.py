@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from eigenfaces.base.errors import EigenfacesError
 from eigenfaces.cli import options, output
 from eigenfaces.cli.fetch import download_progress
 from eigenfaces.cli.options import Detector, Format
-from eigenfaces.errors import EigenfacesError
 
 if TYPE_CHECKING:
     from eigenfaces.evaluation.summary import Result, Summary
@@ -174,7 +174,7 @@ class _Run:
             if scores:
                 _write_scores(scores, results)
             if report:
-                from eigenfaces.reports.evaluation import evaluation_page
+                from eigenfaces.evaluation.report import evaluation_page
 
                 report.write_text(evaluation_page(title, results, method), encoding="utf-8")
         _tell(results)
@@ -209,7 +209,7 @@ def _lfw_home() -> Path:
 
 def _reserve(path: Path | None, files: ExitStack) -> Path | None:
     """A scratch file that becomes ``path``, made now so that a long run is not lost at its end."""
-    from eigenfaces.paths import replacing
+    from eigenfaces.base.paths import replacing
 
     if path is None:
         return None

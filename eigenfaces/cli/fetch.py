@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
+from eigenfaces.base.names import terminal_text
 from eigenfaces.cli.output import emit
-from eigenfaces.names import terminal_text
 
 
 class Download(StrEnum):

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from eigenfaces.base.names import counted
 from eigenfaces.cli import options, output
 from eigenfaces.cli.options import Format
-from eigenfaces.names import counted
 
 if TYPE_CHECKING:
-    from eigenfaces.gallery import Gallery
+    from eigenfaces.storage import Gallery
 
 app = typer.Typer(help="See and change who is enrolled.", no_args_is_help=True)
 
@@ -109,7 +109,7 @@ def check(
 
 
 def _open(path: Path | None) -> "Gallery":
-    from eigenfaces.gallery import Gallery
+    from eigenfaces.storage import Gallery
 
     store = Gallery(path)
     if not store.path.exists():

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from eigenfaces.base.names import counted
 from eigenfaces.cli import output
 from eigenfaces.cli.options import Format
-from eigenfaces.names import counted
 
 if TYPE_CHECKING:
     from eigenfaces.recognizer import Face, PhotoResult

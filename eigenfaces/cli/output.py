@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 
 import typer
 
+from eigenfaces.base.errors import EigenfacesError
+from eigenfaces.base.names import spreadsheet_text, terminal_text
 from eigenfaces.cli.options import Format
-from eigenfaces.errors import EigenfacesError
-from eigenfaces.names import spreadsheet_text, terminal_text
 
 T = TypeVar("T")
 

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from eigenfaces.base.errors import DatasetError, PhotoError
 from eigenfaces.cli import options, output
 from eigenfaces.cli.listings import ByPerson, ByPhoto
 from eigenfaces.cli.options import Detector, Format
-from eigenfaces.errors import DatasetError, PhotoError
 
 if TYPE_CHECKING:
-    from eigenfaces.images import OutputFolder
+    from eigenfaces.photos import OutputFolder
     from eigenfaces.recognizer import PhotoResult
 
 
@@ -49,7 +49,7 @@ def recognize(
     scheduler: options.SchedulerOption = None,
 ) -> None:
     """Name the faces in photos, or say that they are unknown."""
-    from eigenfaces.images import OutputFolder
+    from eigenfaces.photos import OutputFolder
     from eigenfaces.recognizer import Recognizer
 
     recognizer = Recognizer(gallery, model=model, detector=detector)
@@ -85,7 +85,7 @@ def recognize(
 
 def _inputs(paths: list[Path], outputs: list[Path]) -> Iterable[Path]:
     """The photos under ``paths``, without any that this command writes or wrote below them."""
-    from eigenfaces.images import find_photos
+    from eigenfaces.photos import find_photos
 
     photos = find_photos(paths, exclude=outputs)
     if any(path.resolve().is_relative_to(root.resolve()) for root in outputs for path in paths):
@@ -97,7 +97,7 @@ def _write_copies(
     result: "PhotoResult", marked: "OutputFolder | None", copies: "OutputFolder | None"
 ) -> str | None:
     """Write what was asked for of one photo. Returns what went wrong, if anything did."""
-    from eigenfaces.images import Label, annotate, open_photo
+    from eigenfaces.photos import Label, annotate, open_photo
 
     try:
         if marked and result.faces:

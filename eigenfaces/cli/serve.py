@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from eigenfaces.base.errors import EigenfacesError
 from eigenfaces.cli import options, output
 from eigenfaces.cli.options import Detector
-from eigenfaces.errors import EigenfacesError
 
 
 def serve(

@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
+from eigenfaces.base.errors import DatasetError, ModelError
+from eigenfaces.base.names import counted
 from eigenfaces.cli import options, output
 from eigenfaces.cli.fetch import download_progress
 from eigenfaces.cli.options import Detector, Format
-from eigenfaces.errors import DatasetError, ModelError
-from eigenfaces.names import counted
 
 
 class Descriptor(StrEnum):
@@ -52,8 +52,8 @@ def train(
     """Build a model. Enrolling needs no training: this is for experiments and teaching."""
     size = None if components is None else _count_or_fraction(components)
     _check_destination(out)
-    from eigenfaces.matching.rates import UNCALIBRATED
     from eigenfaces.model import save_model
+    from eigenfaces.steps.decide.rates import UNCALIBRATED
     from eigenfaces.training.train import train as train_model
 
     trained = train_model(
@@ -111,7 +111,7 @@ def _check_destination(out: Path) -> None:
 
 def _photos(dataset: str) -> dict[str, list[Path]]:
     from eigenfaces.datasets import fetch_lfw
-    from eigenfaces.images import find_people
+    from eigenfaces.photos import find_people
     from eigenfaces.training.people import lfw_training_photos
 
     if dataset == "lfw":

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from eigenfaces.base.errors import EigenfacesError
+from eigenfaces.base.paths import same_file
 from eigenfaces.cli import options, output
 from eigenfaces.cli.options import Detector
-from eigenfaces.errors import EigenfacesError
-from eigenfaces.paths import same_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from eigenfaces.gallery import Gallery
     from eigenfaces.model import Model
+    from eigenfaces.storage import Gallery
 
 app = typer.Typer(help="Draw the face space, or why a face got its name.", no_args_is_help=True)
 
@@ -139,8 +139,8 @@ def explore(
     detector: options.DetectorOption = Detector.auto,
 ) -> None:
     """A web page with sliders that move a face along the eigenfaces."""
+    from eigenfaces.plots.explore import explore_page
     from eigenfaces.plots.inputs import find_face
-    from eigenfaces.reports.explore import explore_page
 
     chosen, _ = _open(out, gallery, model, photo)
     crop = find_face(chosen, photo, face, detector).crop if photo else None
@@ -151,8 +151,8 @@ def _open(
     out: Path, gallery: Path | None, model: Path | None, photo: Path | None = None
 ) -> tuple["Model", "Gallery"]:
     """The model and the gallery, once it is sure that ``out`` is none of the inputs."""
-    from eigenfaces.gallery import Gallery
     from eigenfaces.recognizer.models import choose_model
+    from eigenfaces.storage import Gallery
 
     store = Gallery(gallery)
     choice = choose_model(model, store)
@@ -169,7 +169,7 @@ def _save(figure: "Figure", out: Path) -> None:
 
 
 def _write(content: bytes, out: Path) -> None:
-    from eigenfaces.paths import replacing
+    from eigenfaces.base.paths import replacing
 
     try:
         with replacing(out) as scratch:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from eigenfaces.errors import DatasetError
+from eigenfaces.base.errors import DatasetError
 
 # Called with what is being done, the bytes done so far, and their total (0 if unknown).
 Progress = Callable[[str, int, int], None]

@@ -5,11 +5,11 @@ import os
 import shutil
 from pathlib import Path
 
+from eigenfaces.base.errors import DatasetError
+from eigenfaces.base.paths import data_folder
 from eigenfaces.datasets.download import Progress, Remote, check_sum, download
 from eigenfaces.datasets.pairs import Pair, read_pairs
 from eigenfaces.datasets.unpacking import filling, unpack
-from eigenfaces.errors import DatasetError
-from eigenfaces.paths import data_folder
 
 __all__ = ["Pair", "fetch_lfw", "photos_by_person", "read_pairs"]
 

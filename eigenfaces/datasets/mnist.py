@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from eigenfaces.base.errors import DatasetError
+from eigenfaces.base.paths import data_folder
 from eigenfaces.datasets.download import Progress, Remote, download
 from eigenfaces.datasets.unpacking import filling
-from eigenfaces.errors import DatasetError
-from eigenfaces.paths import data_folder
 
 _SITE = "https://ossci-datasets.s3.amazonaws.com/mnist"
 # Each download, and the SHA-256 of its content, which survives being compressed again.

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from eigenfaces.errors import DatasetError
+from eigenfaces.base.errors import DatasetError
 
 _NUMBER = r"0*([1-9][0-9]{0,5})"
 _NAME = r"([^\W\d][\w'.-]*)"  # becomes a folder's name, so it can be neither a path nor ".."

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from shutil import copyfileobj
 
+from eigenfaces.base.errors import DatasetError
 from eigenfaces.datasets.download import Progress
-from eigenfaces.errors import DatasetError
 
 
 @contextmanager

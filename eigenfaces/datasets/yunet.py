@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
+from eigenfaces.base.paths import YUNET_FILE, data_folder
 from eigenfaces.datasets.download import Progress, Remote, check_sum, download, sha256
 from eigenfaces.datasets.unpacking import filling
-from eigenfaces.paths import YUNET_FILE, data_folder
 
 MODEL = Remote(
     YUNET_FILE,

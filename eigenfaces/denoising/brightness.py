@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from eigenfaces.base.geometry import fit_similarity, rescale_points
 from eigenfaces.denoising.noise import Noise
 from eigenfaces.denoising.patches import keep_strong, shrink_like
-from eigenfaces.faces.crop import CROP_EYE_DISTANCE, CROP_POINTS, eye_distance, warp
-from eigenfaces.features.face_space import FACE_SHAPE, FACE_WINDOW
-from eigenfaces.geometry import fit_similarity, rescale_points
 from eigenfaces.pca import Basis
+from eigenfaces.steps.align.crop import CROP_EYE_DISTANCE, CROP_POINTS, eye_distance, warp
+from eigenfaces.steps.project.face_space import FACE_SHAPE, FACE_WINDOW
 
 _WINDOW_POINTS = CROP_POINTS - [side.start for side in reversed(FACE_WINDOW.region)]
 _LARGEST = np.sqrt(2) * CROP_EYE_DISTANCE  # a larger face is nearer the model's size when halved

@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from eigenfaces.base.errors import EigenfacesError, ModelError, NoFaceError
+from eigenfaces.base.geometry import Box, fit_similarity, transform_points
 from eigenfaces.denoising.brightness import clean_brightness, truncate
 from eigenfaces.denoising.colour import INDEPENDENT_SHARE, brightness, smooth_tint
 from eigenfaces.denoising.noise import Noise, estimate_noise, unclip
 from eigenfaces.denoising.picture import read_picture
-from eigenfaces.errors import EigenfacesError, ModelError, NoFaceError
-from eigenfaces.faces.crop import CROP_EYE_DISTANCE, MEAN_SHAPE, eye_distance
-from eigenfaces.faces.detection import choose_detector
-from eigenfaces.faces.finder import FaceFinder, PlacedFace
-from eigenfaces.geometry import Box, fit_similarity, transform_points
-from eigenfaces.images import Photo, PhotoSource, open_photo
 from eigenfaces.model import Model
 from eigenfaces.pca import Basis
+from eigenfaces.photos import Photo, PhotoSource, open_photo
+from eigenfaces.steps.align.crop import CROP_EYE_DISTANCE, MEAN_SHAPE, eye_distance
+from eigenfaces.steps.find.detection import choose_detector
+from eigenfaces.steps.find.finder import FaceFinder, PlacedFace
 
 # In eye distances. The inner circle passes through the corners of the face's box.
 _HEAD_CENTRE = np.array([[0, -0.215]])

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from eigenfaces.images import Photo, PhotoSource, formats
-from eigenfaces.images.decoding import orientation, read_header, reading, upright
+from eigenfaces.photos import Photo, PhotoSource, formats
+from eigenfaces.photos.decoding import orientation, read_header, reading, upright
 
 _GAP = 0.01  # of the width, between before and after
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces import metrics
-from eigenfaces.metrics import Share
+from eigenfaces.evaluation import metrics
+from eigenfaces.evaluation.metrics import Share
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.errors import DatasetError
+from eigenfaces.base.errors import DatasetError
+from eigenfaces.base.progress import Progress, quietly
 from eigenfaces.evaluation.attempts import Attempt, Attempts
+from eigenfaces.evaluation.metrics import rank_of
 from eigenfaces.evaluation.splits import Split, by_person
-from eigenfaces.matching import Matcher
-from eigenfaces.metrics import rank_of
 from eigenfaces.pipeline import Pipeline
 from eigenfaces.recognizer.results import rounded_score
-from eigenfaces.training.progress import Progress, quietly
+from eigenfaces.steps.decide import Matcher
 
 
 @dataclass(frozen=True)

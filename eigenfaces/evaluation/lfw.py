@@ -7,18 +7,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.calibration.cohort import pair_scores
+from eigenfaces.base.errors import DatasetError, PhotoError
+from eigenfaces.base.geometry import Box
+from eigenfaces.base.progress import Progress, quietly
+from eigenfaces.base.threads import map_in_order
 from eigenfaces.datasets.lfw import Pair, photos_by_person, read_pairs
-from eigenfaces.errors import DatasetError, PhotoError
+from eigenfaces.evaluation.metrics import best_threshold
 from eigenfaces.evaluation.pairs import Fold, PairResults
-from eigenfaces.faces.finder import FaceFinder, crop_face
-from eigenfaces.geometry import Box
-from eigenfaces.images import open_photo
-from eigenfaces.matching import compare
-from eigenfaces.metrics import best_threshold
-from eigenfaces.parallel import map_in_order
+from eigenfaces.photos import open_photo
 from eigenfaces.pipeline import Pipeline
-from eigenfaces.training.progress import Progress, quietly
+from eigenfaces.steps.decide import compare
+from eigenfaces.steps.find.finder import FaceFinder, crop_face
+from eigenfaces.steps.match.cohort import pair_scores
 from eigenfaces.training.projection import Described, describe_faces, fit_cohort, fit_projection
 from eigenfaces.training.train import COPIES
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces import metrics
 from eigenfaces.datasets.lfw import Pair
-from eigenfaces.metrics import Share
+from eigenfaces.evaluation import metrics
+from eigenfaces.evaluation.metrics import Share
 from eigenfaces.pipeline import Pipeline
 from eigenfaces.recognizer.results import rounded_score
 

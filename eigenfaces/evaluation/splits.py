@@ -9,10 +9,10 @@ from typing import TypeAlias
 
 import numpy as np
 
+from eigenfaces.base.errors import DatasetError, PhotoError
+from eigenfaces.base.names import clean_name, suggest
 from eigenfaces.datasets.lfw import photos_by_person
-from eigenfaces.errors import DatasetError, PhotoError
-from eigenfaces.images import find_people, find_photos, open_photo
-from eigenfaces.names import clean_name, suggest
+from eigenfaces.photos import find_people, find_photos, open_photo
 
 #: Photos, each with the name of the person in it.
 Labelled: TypeAlias = list[tuple[str, Path]]

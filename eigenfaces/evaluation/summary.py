@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 
 from eigenfaces.evaluation.identify import Identification
 from eigenfaces.evaluation.lfw import VIEW_1_RATE
+from eigenfaces.evaluation.metrics import Share
 from eigenfaces.evaluation.pairs import PairResults
-from eigenfaces.metrics import Share
 
 Result: TypeAlias = Identification | PairResults
 

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from eigenfaces.faces.alignment import WINDOW
-from eigenfaces.faces.crop import CROP_SHAPE
-from eigenfaces.features.face_space import FACE_SHAPE
 from eigenfaces.model.parts import Model
+from eigenfaces.steps.align.aligner import WINDOW
+from eigenfaces.steps.align.crop import CROP_SHAPE
+from eigenfaces.steps.project.face_space import FACE_SHAPE
 
 
 def check_model(model: Model) -> None:

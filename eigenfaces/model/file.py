@@ -11,20 +11,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.calibration.cohort import Cohort
-from eigenfaces.calibration.reference import Reference
-from eigenfaces.calibration.tail import Tail
-from eigenfaces.errors import ModelError
-from eigenfaces.faces.alignment import Aligner
-from eigenfaces.features.descriptors import PatchView, PixelView, View, Window
-from eigenfaces.features.face_space import FaceSpace
-from eigenfaces.features.projection import BlockBases, Projection
+from eigenfaces.base.errors import ModelError
+from eigenfaces.base.paths import replacing, shipped_file
 from eigenfaces.model.checks import check_model
 from eigenfaces.model.parts import Model
-from eigenfaces.paths import replacing, shipped_file
+from eigenfaces.steps.align.aligner import Aligner
+from eigenfaces.steps.decide.reference import Reference
+from eigenfaces.steps.decide.tail import Tail
+from eigenfaces.steps.describe.descriptors import PatchView, PixelView, View, Window
+from eigenfaces.steps.match.cohort import Cohort
+from eigenfaces.steps.project.face_space import FaceSpace
+from eigenfaces.steps.project.projection import BlockBases, Projection
 
 FORMAT_VERSION = 1
-SHIPPED_MODEL = "lfw.npz"
+SHIPPED_MODEL = "model.npz"
 _LARGEST = 500_000_000  # bytes, unpacked
 
 

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.calibration.cohort import Cohort
-from eigenfaces.calibration.reference import Reference
-from eigenfaces.faces.alignment import Aligner
-from eigenfaces.faces.crop import CROP_SHAPE
-from eigenfaces.features.descriptors import View, describe, fold, unfold
-from eigenfaces.features.face_space import FaceSpace
-from eigenfaces.features.projection import Projection
-from eigenfaces.filters import pooling_weights
+from eigenfaces.steps.align.aligner import Aligner
+from eigenfaces.steps.align.crop import CROP_SHAPE
+from eigenfaces.steps.decide.reference import Reference
+from eigenfaces.steps.describe.descriptors import View, describe, fold, unfold
+from eigenfaces.steps.filters import pooling_weights
+from eigenfaces.steps.match.cohort import Cohort
+from eigenfaces.steps.project.face_space import FaceSpace
+from eigenfaces.steps.project.projection import Projection
 
 
 @dataclass(frozen=True)

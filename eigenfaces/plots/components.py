@@ -5,13 +5,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
-from eigenfaces.errors import ModelError
-from eigenfaces.faces.crop import CROP_SHAPE
-from eigenfaces.features.descriptors import PatchView
-from eigenfaces.features.face_space import FACE_SHAPE, FACE_WINDOW
+from eigenfaces.base.errors import ModelError
+from eigenfaces.base.names import counted
 from eigenfaces.model import Model
-from eigenfaces.names import counted
 from eigenfaces.plots.sheet import MARGIN, ORANGE, ROOM, TOP, Sheet, percent
+from eigenfaces.steps.align.crop import CROP_SHAPE
+from eigenfaces.steps.describe.descriptors import PatchView
+from eigenfaces.steps.project.face_space import FACE_SHAPE, FACE_WINDOW
 
 _COLUMNS, _ROWS, _GAP, _CAPTION = 8, 3, 8, 26
 _PROTOTYPES_A_ROW = 24

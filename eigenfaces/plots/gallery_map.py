@@ -10,14 +10,14 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from eigenfaces.features.face_space import FACE_WINDOW
-from eigenfaces.gallery import Gallery, VectorCache
+from eigenfaces.base.names import counted
 from eigenfaces.model import Model
-from eigenfaces.names import counted
 from eigenfaces.pca import BatchFit
 from eigenfaces.plots.inputs import vectors_in
 from eigenfaces.plots.lettering import wrapped
 from eigenfaces.plots.sheet import RULE, TOP, Sheet, percent
+from eigenfaces.steps.project.face_space import FACE_WINDOW
+from eigenfaces.storage import Gallery, VectorCache
 
 _MOST_THUMBNAILS = 20
 _PEOPLE_AT_ONCE = 500

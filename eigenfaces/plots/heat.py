@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
-from eigenfaces.faces.crop import portrait
+from eigenfaces.steps.align.crop import portrait
 
 # Blue and vermilion from the Okabe-Ito palette stay apart in every common colour blindness.
 RAISED, LOWERED = "#0072b2", "#d55e00"

@@ -1,11 +1,11 @@
 """What the plots draw from: one face of a photo, and a gallery as one model sees it."""
 
-from eigenfaces.errors import NoFaceError
-from eigenfaces.gallery import Gallery, VectorCache
-from eigenfaces.images import PhotoSource, open_photo
-from eigenfaces.matching import encoder_of
+from eigenfaces.base.errors import NoFaceError
 from eigenfaces.model import Model
+from eigenfaces.photos import PhotoSource, open_photo
 from eigenfaces.pipeline import FoundFace, Pipeline
+from eigenfaces.steps.decide import encoder_of
+from eigenfaces.storage import Gallery, VectorCache
 
 
 def find_face(

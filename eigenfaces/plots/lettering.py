@@ -8,7 +8,7 @@ from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from eigenfaces.names import terminal_text
+from eigenfaces.base.names import terminal_text
 
 FAMILY = "DejaVu Sans"  # matplotlib brings it, so a picture is laid out alike everywhere
 _SMALLEST = 8  # points

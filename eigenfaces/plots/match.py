@@ -7,16 +7,16 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from eigenfaces.faces.crop import portrait
-from eigenfaces.gallery import Gallery
-from eigenfaces.images import PhotoSource
-from eigenfaces.matching import check_rate, load_matcher
 from eigenfaces.model import Explanation, Model
+from eigenfaces.photos import PhotoSource
 from eigenfaces.pipeline import FoundFace
 from eigenfaces.plots.heat import LOWERED, RAISED, heat_picture, tint
 from eigenfaces.plots.inputs import find_face, vectors_in
 from eigenfaces.plots.lettering import wrapped
 from eigenfaces.plots.sheet import FAINT, INK, MARGIN, ROOM, TOP, Sheet
+from eigenfaces.steps.align.crop import portrait
+from eigenfaces.steps.decide import check_rate, load_matcher
+from eigenfaces.storage import Gallery
 
 _PEOPLE = 4
 _TILE_WIDTH, _TILE_HEIGHT, _GAP = 120, 150, 12

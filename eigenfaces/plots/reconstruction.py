@@ -8,13 +8,13 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from PIL import Image
 
-from eigenfaces.features.face_space import FACE_SHAPE, face_pixels
-from eigenfaces.images import PhotoSource
+from eigenfaces.base.names import counted
 from eigenfaces.model import Model
-from eigenfaces.names import counted
 from eigenfaces.pca import Basis
+from eigenfaces.photos import PhotoSource
 from eigenfaces.plots.inputs import find_face
 from eigenfaces.plots.sheet import BLUE, FAINT, MARGIN, ORANGE, ROOM, TOP, Sheet
+from eigenfaces.steps.project.face_space import FACE_SHAPE, face_pixels
 
 _STEPS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500)
 _COLUMNS, _GAP, _CAPTION = 6, 10, 46

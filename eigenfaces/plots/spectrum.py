@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
 from numpy.typing import NDArray
 
+from eigenfaces.base.names import counted
 from eigenfaces.model import Model
-from eigenfaces.names import counted
 from eigenfaces.plots.sheet import BLUE, INK, ORANGE, RULE, TOP, Sheet, percent
 
 _MARKS = (0.9, 0.95, 0.99)

@@ -1,6 +1,5 @@
 """Enrolling people and naming their faces: a gallery, a model and a detector put together."""
 
-from eigenfaces.gallery import Person
 from eigenfaces.recognizer.recognizer import Recognizer
 from eigenfaces.recognizer.results import (
     Candidate,
@@ -10,6 +9,7 @@ from eigenfaces.recognizer.results import (
     Skipped,
     Verification,
 )
+from eigenfaces.storage import Person
 
 __all__ = [
     "Candidate",

@@ -4,8 +4,8 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from eigenfaces.matching import look_alikes, odd_photos
 from eigenfaces.recognizer.recognizer import Recognizer
+from eigenfaces.steps.decide import look_alikes, odd_photos
 
 _ENOUGH_PHOTOS = 3
 

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from eigenfaces.errors import PhotoError
-from eigenfaces.gallery import Gallery, NewFace, Receipt, StoredFace, VectorCache
-from eigenfaces.geometry import Box
-from eigenfaces.images import Photo, PhotoSource, open_photo
+from eigenfaces.base.errors import PhotoError
+from eigenfaces.base.geometry import Box
+from eigenfaces.photos import Photo, PhotoSource, open_photo
 from eigenfaces.pipeline import FoundFace, Pipeline, Scan
 from eigenfaces.recognizer.models import SHIPPED, ModelChoice
 from eigenfaces.recognizer.results import Enrolment, Skipped
+from eigenfaces.storage import Gallery, NewFace, Receipt, StoredFace, VectorCache
 
 # A commit costs several disk flushes, so photos share one; a kill loses at most this much work.
 _PHOTOS_PER_COMMIT = 32

@@ -5,9 +5,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from eigenfaces.errors import ModelError
-from eigenfaces.gallery import Gallery, ModelRecord
+from eigenfaces.base.errors import ModelError
 from eigenfaces.model import Model, load_model
+from eigenfaces.storage import Gallery, ModelRecord
 
 SHIPPED = "shipped"
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from numpy.typing import NDArray
 
-from eigenfaces.gallery import Gallery, Roster, VectorCache
-from eigenfaces.geometry import Box
-from eigenfaces.matching import Matcher, load_matcher
+from eigenfaces.base.geometry import Box
 from eigenfaces.model import Model
 from eigenfaces.recognizer.results import Candidate, Face, rounded_score
+from eigenfaces.steps.decide import Matcher, load_matcher
+from eigenfaces.storage import Gallery, Roster, VectorCache
 
 _log = logging.getLogger(__name__)
 

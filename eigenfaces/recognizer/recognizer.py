@@ -14,14 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from eigenfaces.errors import EigenfacesError, GalleryError, PhotoError
-from eigenfaces.gallery import Gallery, Person, VectorCache
-from eigenfaces.geometry import Box
-from eigenfaces.images import Photo, PhotoSource, open_photo
-from eigenfaces.matching import check_rate, compare, encoder_of, rounded_rate
-from eigenfaces.matching.rates import UNCALIBRATED
+from eigenfaces.base.errors import EigenfacesError, GalleryError, PhotoError
+from eigenfaces.base.geometry import Box
+from eigenfaces.base.names import clean_name
 from eigenfaces.model import Model
-from eigenfaces.names import clean_name
+from eigenfaces.photos import Photo, PhotoSource, open_photo
 from eigenfaces.pipeline import FoundFace, Pipeline
 from eigenfaces.recognizer.enrolling import Enroller, Named
 from eigenfaces.recognizer.models import ModelChoice, choose_model
@@ -33,6 +30,9 @@ from eigenfaces.recognizer.results import (
     Verification,
     rounded_score,
 )
+from eigenfaces.steps.decide import check_rate, compare, encoder_of, rounded_rate
+from eigenfaces.steps.decide.rates import UNCALIBRATED
+from eigenfaces.storage import Gallery, Person, VectorCache
 
 # Faces are matched a few photos at a time, since a matrix product costs little more than a vector
 # product. A fixed count keeps the arithmetic, and so the output, the same whoever does the work.

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from eigenfaces.geometry import Box
+from eigenfaces.base.geometry import Box
 
 
 @dataclass(frozen=True)

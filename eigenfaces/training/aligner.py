@@ -9,7 +9,9 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from eigenfaces.faces.alignment import (
+from eigenfaces.base.geometry import fit_similarity, rescale_points, transform_points
+from eigenfaces.base.progress import Progress
+from eigenfaces.steps.align.aligner import (
     WINDOW,
     WORKING_EYE_DISTANCE,
     Aligner,
@@ -17,13 +19,11 @@ from eigenfaces.faces.alignment import (
     untransform,
     window_points,
 )
-from eigenfaces.faces.crop import MEAN_SHAPE, eye_distance, surroundings, warp
-from eigenfaces.faces.detection import Haar
-from eigenfaces.filters import parities
-from eigenfaces.geometry import fit_similarity, rescale_points, transform_points
+from eigenfaces.steps.align.crop import MEAN_SHAPE, eye_distance, surroundings, warp
+from eigenfaces.steps.filters import parities
+from eigenfaces.steps.find.detection import Haar
 from eigenfaces.training.degrade import degrade
 from eigenfaces.training.patches import learn_filters
-from eigenfaces.training.progress import Progress
 
 _ZOOMS = (14.0, 18.0, 22.0, 24.0, 24.0)  # a wide view first, to catch a poor start
 _STARTS_A_FACE = 8

@@ -5,8 +5,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from eigenfaces.faces.crop import CROP_POINTS, MEAN_SHAPE, eye_distance, warp
-from eigenfaces.geometry import fit_similarity
+from eigenfaces.base.geometry import fit_similarity
+from eigenfaces.steps.align.crop import CROP_POINTS, MEAN_SHAPE, eye_distance, warp
 
 
 def degrade(grey: NDArray[np.uint8], points: NDArray, rng: Generator) -> NDArray[np.uint8]:

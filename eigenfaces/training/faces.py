@@ -7,15 +7,15 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.errors import PhotoError
-from eigenfaces.faces.crop import box_around, eye_distance, shrink
-from eigenfaces.faces.detection import Detector
-from eigenfaces.faces.finder import FaceFinder, crop_face
-from eigenfaces.faces.subject import has_subject, prominence
-from eigenfaces.images import open_photo
-from eigenfaces.parallel import map_in_order
+from eigenfaces.base.errors import PhotoError
+from eigenfaces.base.progress import Progress
+from eigenfaces.base.threads import map_in_order
+from eigenfaces.photos import open_photo
+from eigenfaces.steps.align.crop import box_around, eye_distance, shrink
+from eigenfaces.steps.find.detection import Detector
+from eigenfaces.steps.find.finder import FaceFinder, crop_face
+from eigenfaces.steps.find.subject import has_subject, prominence
 from eigenfaces.training.aligner import LabelledPhoto
-from eigenfaces.training.progress import Progress
 
 _LABELLING_SIZE = 320  # pixels; YuNet's landmarks are best on faces of moderate size
 

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from eigenfaces.features.descriptors import CONTRAST_BLUR, PatchView, Window
-from eigenfaces.features.projection import unit_length
-from eigenfaces.filters import log_levels, parities, patch_weights
 from eigenfaces.pca import BatchFit
+from eigenfaces.steps.describe.descriptors import CONTRAST_BLUR, PatchView, Window
+from eigenfaces.steps.filters import log_levels, parities, patch_weights
+from eigenfaces.steps.project.projection import unit_length
 
 _PATCHES_A_PICTURE = 200
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from eigenfaces.base.errors import DatasetError
+from eigenfaces.base.paths import shipped_file
 from eigenfaces.datasets.lfw import photos_by_person
-from eigenfaces.errors import DatasetError
-from eigenfaces.paths import shipped_file
 
 MANIFEST = "manifest.json"
 FEWEST_TO_CALIBRATE = 400

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.calibration.cohort import SMALLEST_COHORT, Cohort
-from eigenfaces.faces.alignment import Aligner
-from eigenfaces.features.descriptors import View, describe
-from eigenfaces.features.projection import BlockBases, Projection
-from eigenfaces.parallel import map_in_order
+from eigenfaces.base.progress import Progress, quietly
+from eigenfaces.base.threads import map_in_order
 from eigenfaces.pca import BatchFit, fit_basis
+from eigenfaces.steps.align.aligner import Aligner
+from eigenfaces.steps.describe.descriptors import View, describe
+from eigenfaces.steps.match.cohort import SMALLEST_COHORT, Cohort
+from eigenfaces.steps.project.projection import BlockBases, Projection
 from eigenfaces.training.degrade import degrade_crop
-from eigenfaces.training.progress import Progress, quietly
 
 DIMENSIONS = 1024
 _BLOCK_COMPONENTS = 160

@@ -9,20 +9,20 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from eigenfaces.calibration.reference import fit_reference
-from eigenfaces.errors import ModelError, PhotoError
-from eigenfaces.faces.alignment import Aligner
-from eigenfaces.faces.detection import YuNet, choose_detector, has_yunet
-from eigenfaces.faces.finder import FaceFinder
-from eigenfaces.features.descriptors import DESCRIPTORS, PixelView, View, Window
-from eigenfaces.features.face_space import FACE_WINDOW, FaceSpace, face_pixels
+from eigenfaces.base.errors import ModelError, PhotoError
+from eigenfaces.base.progress import Progress, quietly
 from eigenfaces.model import Model, load_model
 from eigenfaces.pca import fit_basis
+from eigenfaces.steps.align.aligner import Aligner
+from eigenfaces.steps.decide.reference import fit_reference
+from eigenfaces.steps.describe.descriptors import DESCRIPTORS, PixelView, View, Window
+from eigenfaces.steps.find.detection import YuNet, choose_detector, has_yunet
+from eigenfaces.steps.find.finder import FaceFinder
+from eigenfaces.steps.project.face_space import FACE_WINDOW, FaceSpace, face_pixels
 from eigenfaces.training.aligner import fit_aligner
 from eigenfaces.training.faces import label_photos, read_crops
 from eigenfaces.training.patches import learn_view
 from eigenfaces.training.people import FEWEST_TO_CALIBRATE, split_people
-from eigenfaces.training.progress import Progress, quietly
 from eigenfaces.training.projection import describe_faces, fit_cohort, fit_projection
 
 #: The windows of the patch descriptor, each with its number of prototypes: the face in fine

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from eigenfaces.errors import PhotoError
-from eigenfaces.images import Label, annotate
-from eigenfaces.paths import replacing
+from eigenfaces.base.errors import PhotoError
+from eigenfaces.base.paths import replacing
+from eigenfaces.photos import Label, annotate
 from eigenfaces.video.sources import Frame, count_stored_frames, opencv_name
 
 SUFFIXES = (".mp4", ".mov", ".mkv", ".avi")

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.errors import PhotoError
+from eigenfaces.base.errors import PhotoError
 
 # FFmpeg also reads playlists, numbered pictures and streams, which lead it to other files and
 # hosts whatever the file is called. These containers hold their own frames.

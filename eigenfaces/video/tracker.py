@@ -9,12 +9,12 @@ from collections.abc import Sequence
 
 import cv2
 
-from eigenfaces.faces.crop import box_around
-from eigenfaces.faces.finder import PlacedFace
-from eigenfaces.geometry import Box
-from eigenfaces.images import Label, Photo, open_photo
+from eigenfaces.base.geometry import Box
+from eigenfaces.photos import Label, Photo, open_photo
 from eigenfaces.pipeline import FoundFace
 from eigenfaces.recognizer import Recognizer
+from eigenfaces.steps.align.crop import box_around
+from eigenfaces.steps.find.finder import PlacedFace
 from eigenfaces.video.sources import Frame
 from eigenfaces.video.tracks import Appearance, Track
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.matching import rounded_rate
 from eigenfaces.pipeline import FoundFace
 from eigenfaces.recognizer import Recognizer
+from eigenfaces.steps.decide import rounded_rate
 
 # A track is an appearance once it has lasted this long and the detector has found it twice.
 _SHORTEST = 0.19  # seconds: 0.2, with room for rounded timestamps

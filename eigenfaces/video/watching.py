@@ -4,8 +4,8 @@ from collections.abc import Callable, Generator
 from contextlib import closing, nullcontext
 from pathlib import Path
 
-from eigenfaces.errors import PhotoError
-from eigenfaces.paths import same_file
+from eigenfaces.base.errors import PhotoError
+from eigenfaces.base.paths import same_file
 from eigenfaces.recognizer import Recognizer
 from eigenfaces.video.recording import recording
 from eigenfaces.video.sources import Video, VideoFile

@@ -8,9 +8,9 @@ import numpy as np
 from fastapi import APIRouter, Query, Request, Response, Security
 from fastapi.security import HTTPBearer
 
-from eigenfaces.errors import GalleryError, PhotoError
-from eigenfaces.images import open_photo
-from eigenfaces.names import clean_name
+from eigenfaces.base.errors import GalleryError, PhotoError
+from eigenfaces.base.names import clean_name
+from eigenfaces.photos import open_photo
 from eigenfaces.recognizer import Recognizer
 from eigenfaces.web import answers
 from eigenfaces.web.workers import PHOTO_BODY, Workers

@@ -10,7 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from eigenfaces.errors import EigenfacesError, GalleryError
+from eigenfaces.base.errors import EigenfacesError, GalleryError
 from eigenfaces.recognizer import Recognizer
 from eigenfaces.web.api import api_routes
 from eigenfaces.web.pictures import picture_routes

@@ -6,12 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from PIL import Image
 
-from eigenfaces.errors import NoFaceError
-from eigenfaces.faces.crop import portrait
-from eigenfaces.images import open_photo
-from eigenfaces.matching import template
+from eigenfaces.base.errors import NoFaceError
+from eigenfaces.photos import open_photo
 from eigenfaces.plots.heat import heat_picture
 from eigenfaces.recognizer import Recognizer
+from eigenfaces.steps.align.crop import portrait
+from eigenfaces.steps.decide import template
 from eigenfaces.web.workers import Workers
 
 _PREVIEW_SIZE = (1600, 1600)

@@ -8,8 +8,8 @@ import socket
 
 import uvicorn
 
-from eigenfaces.errors import EigenfacesError
-from eigenfaces.parallel import one_thread_each
+from eigenfaces.base.errors import EigenfacesError
+from eigenfaces.base.threads import one_thread_each
 from eigenfaces.recognizer import Recognizer
 from eigenfaces.web.app import create_app
 from eigenfaces.web.guard import HOST, Guard

@@ -9,7 +9,7 @@ import eigenfaces
 from eigenfaces.cli import app
 from eigenfaces.cli.options import Detector
 from eigenfaces.cli.output import text_width
-from eigenfaces.faces.detection import DETECTORS
+from eigenfaces.steps.find.detection import DETECTORS
 from tests.cli.helpers import run
 
 DOCS = Path(__file__).parents[2] / "docs"

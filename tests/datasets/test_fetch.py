@@ -5,13 +5,13 @@ import tarfile
 import pytest
 from typer.testing import CliRunner
 
+from eigenfaces.base.errors import DatasetError
+from eigenfaces.base.paths import YUNET_FILE, yunet_file
 from eigenfaces.cli import app
 from eigenfaces.cli.fetch import download_progress
 from eigenfaces.datasets import download, fetch_lfw, fetch_mnist, fetch_yunet, lfw
 from eigenfaces.datasets.mnist import load_mnist
 from eigenfaces.datasets.unpacking import unpack
-from eigenfaces.errors import DatasetError
-from eigenfaces.paths import YUNET_FILE, yunet_file
 from tests.datasets.helpers import LFW, MNIST, ONNX, PAIRS, PHOTOS, contents, tar_of, write
 
 pytestmark = pytest.mark.usefixtures("server")

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
+from eigenfaces.base.errors import DatasetError
 from eigenfaces.datasets.lfw import Pair, read_pairs
-from eigenfaces.errors import DatasetError
 
 TEXT = "2\t1\nAda\t1\t12\nAda\t3\tAlan_M-T\t1\nZoë\t2\t530\nZoë\t1\tAda\t2\n"
 FOLDS = [

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
-from eigenfaces.images import open_photo
+from eigenfaces.photos import open_photo
 from tests.cli.helpers import run, run_csv, run_json
 from tests.denoising.helpers import face, noisy, psnr, scene, tinted
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from eigenfaces.base.errors import EigenfacesError
 from eigenfaces.denoising import denoise
 from eigenfaces.denoising.brightness import truncate
-from eigenfaces.errors import EigenfacesError
-from eigenfaces.faces.crop import CROP_POINTS, CROP_SHAPE
-from eigenfaces.features.face_space import FACE_SHAPE, FACE_WINDOW
+from eigenfaces.steps.align.crop import CROP_POINTS, CROP_SHAPE
+from eigenfaces.steps.project.face_space import FACE_SHAPE, FACE_WINDOW
 from tests.denoising.helpers import face, inside, noisy, psnr, scene, tinted, to_bytes
 
 

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from eigenfaces.base.paths import shipped_file
 from eigenfaces.model.file import SHIPPED_MODEL
-from eigenfaces.paths import shipped_file
 from tests.cli.helpers import run, run_csv, run_json
 from tests.evaluation.helpers import EVERYONE, album, fill
 from tests.recognizer.helpers import blank, copy, group, photo

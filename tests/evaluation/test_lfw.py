@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from eigenfaces import datasets
+from eigenfaces.base.errors import DatasetError
 from eigenfaces.datasets.lfw import read_pairs
-from eigenfaces.errors import DatasetError
 from eigenfaces.evaluation import lfw, splits
 from eigenfaces.evaluation.splits import Split
 from tests.cli.helpers import run, run_json

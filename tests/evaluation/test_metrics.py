@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from sklearn.metrics import accuracy_score, roc_curve, top_k_accuracy_score
 
-from eigenfaces import metrics
+from eigenfaces.evaluation import metrics
 from eigenfaces.evaluation.attempts import Attempt, Attempts
 
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from eigenfaces.reports import evaluation
+from eigenfaces.evaluation import report as evaluation
 from tests.cli.helpers import run
 from tests.evaluation.helpers import EVERYONE, album
 from tests.recognizer.helpers import copy, photo

@@ -4,7 +4,7 @@ from PIL import Image
 from sklearn.datasets import fetch_lfw_people
 from sklearn.model_selection import train_test_split
 
-from eigenfaces.errors import DatasetError
+from eigenfaces.base.errors import DatasetError
 from eigenfaces.evaluation.splits import by_person, folder_splits, sklearn_split
 from tests.evaluation.helpers import EVERYONE, album, fill, lfw_photo
 from tests.recognizer.helpers import copy, photo

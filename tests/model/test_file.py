@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from eigenfaces import Recognizer
-from eigenfaces.errors import ModelError
+from eigenfaces.base.errors import ModelError
 from eigenfaces.model import load_model, save_model
 from eigenfaces.model.file import FORMAT_VERSION
 from tests.recognizer.helpers import PEOPLE, photo, photos

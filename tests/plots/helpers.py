@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eigenfaces.demo.trials import FACES
+from eigenfaces.recognizer.demo import FACES
 
 PEOPLE = ("s5", "s10", "s11", "s22", "s35")
 PROBE = FACES / "s10" / "7.png"

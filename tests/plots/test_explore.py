@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from eigenfaces.features.face_space import face_pixels
 from eigenfaces.model import load_model
 from eigenfaces.plots.inputs import find_face
+from eigenfaces.steps.project.face_space import face_pixels
 from tests.cli.helpers import run
 from tests.plots.helpers import PROBE
 

@@ -10,11 +10,11 @@ import pytest
 from PIL import Image
 
 from eigenfaces import EigenfacesError, plots
-from eigenfaces.features.face_space import FACE_SHAPE, FaceSpace, face_pixels
 from eigenfaces.model import load_model
 from eigenfaces.plots.inputs import find_face
 from eigenfaces.plots.reconstruction import animate_reconstruction
 from eigenfaces.plots.sheet import percent
+from eigenfaces.steps.project.face_space import FACE_SHAPE, FaceSpace, face_pixels
 from tests.plots.helpers import PROBE, assert_legible, pictures, texts
 
 pytestmark = pytest.mark.filterwarnings("error")

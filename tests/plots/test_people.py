@@ -8,12 +8,12 @@ from matplotlib.text import Text
 from sklearn.decomposition import PCA
 
 from eigenfaces import Box, EigenfacesError, Recognizer, plots
-from eigenfaces.faces.crop import CROP_SHAPE
-from eigenfaces.gallery import NewFace
 from eigenfaces.model import load_model
 from eigenfaces.plots import gallery_map, lettering
 from eigenfaces.plots.heat import heat_picture
 from eigenfaces.plots.inputs import find_face, vectors_in
+from eigenfaces.steps.align.crop import CROP_SHAPE
+from eigenfaces.storage import NewFace
 from eigenfaces.training.train import train
 from tests.plots.helpers import PEOPLE, PROBE, STRANGER, assert_legible, photos, texts
 

@@ -7,7 +7,7 @@ from PIL import Image
 
 import eigenfaces
 
-FACES = Path(eigenfaces.__file__).parent / "demo" / "faces"
+FACES = Path(eigenfaces.__file__).parent / "datasets" / "orl"
 PEOPLE = ("s5", "s6", "s10", "s11", "s12", "s16")
 STRANGER = "s35"
 

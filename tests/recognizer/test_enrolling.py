@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from eigenfaces import EigenfacesError, Enrolment, Person, Recognizer
-from eigenfaces.images import Photo
+from eigenfaces.photos import Photo
 from tests.recognizer.helpers import PEOPLE, STRANGER, blank, copy, group, photo, photos
 
 

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from eigenfaces import EigenfacesError, Recognizer, Verification
-from eigenfaces.matching import rounded_rate
+from eigenfaces.steps.decide import rounded_rate
 from tests.recognizer.helpers import PEOPLE, STRANGER, blank, photo, photos
 
 

@@ -1,12 +1,12 @@
 import numpy as np
 from PIL import Image
 
-from eigenfaces.faces.crop import eye_distance
-from eigenfaces.images import open_photo
+from eigenfaces.base.progress import quietly
 from eigenfaces.model import load_model
+from eigenfaces.photos import open_photo
 from eigenfaces.pipeline import Pipeline
+from eigenfaces.steps.align.crop import eye_distance
 from eigenfaces.training.aligner import LabelledPhoto, fit_aligner
-from eigenfaces.training.progress import quietly
 from tests.recognizer.helpers import FACES
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from eigenfaces import EigenfacesError, Recognizer
+from eigenfaces.base.paths import shipped_file
 from eigenfaces.model import load_model
-from eigenfaces.paths import shipped_file
 from eigenfaces.training.people import MANIFEST, split_people
 from eigenfaces.training.projection import Described, fit_projection
 from eigenfaces.training.train import train

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from eigenfaces.errors import PhotoError
+from eigenfaces.base.errors import PhotoError
 from eigenfaces.video import VideoFile, watch
 from eigenfaces.video.recording import recording
 from eigenfaces.video.sources import Frame

@@ -1,1 +1,0 @@
-"""From cosines to scores, and from scores to the share of strangers who would reach them."""

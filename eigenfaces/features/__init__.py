@@ -1,1 +1,0 @@
-"""From an aligned crop to a vector: descriptors, their projection, and the pixel face space."""

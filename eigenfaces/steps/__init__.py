@@ -1,0 +1,1 @@
+"""From a photo to a name: find, align, describe, project, match, decide."""

@@ -1,0 +1,1 @@
+"""Step 3: a crop's features, cell by cell."""

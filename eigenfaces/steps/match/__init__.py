@@ -1,0 +1,1 @@
+"""Step 5: how alike two vectors are, as a score."""

@@ -1,0 +1,232 @@
+"""People and their faces: looking them up, adding, renaming and erasing."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from numpy.typing import NDArray
+
+from eigenfaces.base.errors import GalleryError
+from eigenfaces.base.geometry import Box
+from eigenfaces.base.names import clean_name, suggest
+from eigenfaces.base.paths import default_gallery
+from eigenfaces.storage.blobs import pack_crop, unpack_crop
+from eigenfaces.storage.cache import VectorCache, invalidate
+from eigenfaces.storage.file import GalleryFile
+from eigenfaces.storage.records import ModelRecord, NewFace, Person, Receipt, StoredFace
+from eigenfaces.storage.schema import PEOPLE_PER_BLOCK
+
+
+class Gallery:
+    """The gallery at ``path``, or the default one. It holds nothing open; writing creates it."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        # Path.expanduser would raise for a file name such as "~old.gallery".
+        self.path = Path(os.path.expanduser(default_gallery() if path is None else path))  # noqa: PTH111
+        self.file = GalleryFile(self.path)
+
+    def revision(self) -> bytes:
+        """A value that changes whenever anyone changes the people or their faces."""
+        with self.file.reading() as db:
+            return _state(db)[0]
+
+    def own_model(self) -> ModelRecord | None:
+        """The model to use by default, or None for the shipped one."""
+        with self.file.reading() as db:
+            _, path, fingerprint = _state(db)
+        return None if path is None else ModelRecord(Path(os.fsdecode(path)), fingerprint)
+
+    def set_own_model(self, model: ModelRecord | None) -> None:
+        row = (os.fsencode(model.path), model.fingerprint) if model else (None, None)
+        with self.file.writing() as db:
+            db.execute("UPDATE gallery SET model_path = ?, model_fingerprint = ?", row)
+
+    def people(self) -> list[Person]:
+        """Everyone enrolled, by name."""
+        with self.file.reading() as db:
+            rows = db.execute(
+                "SELECT name, count(DISTINCT digest) FROM people "
+                "JOIN faces ON person = people.id GROUP BY people.id"
+            ).fetchall()
+        return [Person(*row) for row in sorted(rows, key=lambda row: (row[0].casefold(), row[0]))]
+
+    def require_people(self) -> None:
+        with self.file.reading() as db:
+            if db.execute("SELECT 1 FROM people LIMIT 1").fetchone():
+                return
+        state = "Nobody is enrolled in" if self.path.exists() else "There is no gallery at"
+        raise GalleryError(
+            f"{state} {self.path}. Enrol people first, from a folder per person: "
+            "eigenfaces enroll FOLDER"
+        )
+
+    def id_of(self, name: str) -> int:
+        """The id of someone who must be enrolled."""
+        name = clean_name(name)
+        with self.file.reading() as db:
+            if (person := _find(db, name)) is not None:
+                return person
+            self.require_people()
+            hint = suggest(name, [known for (known,) in db.execute("SELECT name FROM people")])
+        raise GalleryError(f"Nobody called '{name}' is enrolled in {self.path}. {hint}".strip())
+
+    def faces(self, name: str | None) -> list[StoredFace]:
+        """A person's faces, or the strangers', oldest first. Empty for a name not enrolled."""
+        with self.file.reading() as db:
+            if name is None:
+                return _faces(db, "person IS NULL")
+            return _faces(db, "name = ?", clean_name(name))
+
+    def crops(self, name: str, limit: int = -1) -> list[NDArray]:
+        """A person's aligned grey crops, in the order of ``faces``."""
+        query = "SELECT png FROM faces JOIN crops ON face = id WHERE person = ? ORDER BY id LIMIT ?"
+        with self.file.reading() as db:
+            return [unpack_crop(png) for (png,) in db.execute(query, (self.id_of(name), limit))]
+
+    def add(
+        self, faces: Iterable[NewFace], cache: VectorCache, *, replace: bool = False
+    ) -> list[Receipt]:
+        """Store any number of faces in one transaction. Their vectors are ``cache``'s model's.
+
+        With ``replace``, each face's person loses any other photo that had the same path.
+        """
+        receipts = []
+        unchanged: dict[int, dict[int, NDArray]] = {}
+        with self._changing() as db:
+            for face in faces:
+                name = None if face.name is None else clean_name(face.name)
+                receipt = _precedents(db, face)
+                twin = receipt.duplicate_of
+                if twin and twin.name is None and name is not None:  # a stranger no longer
+                    _delete(db, [twin])
+                    receipt, twin = Receipt(None, receipt.same_path), None
+                receipts.append(receipt)
+                if twin and twin.name != name:
+                    continue
+                old = [other for other in receipt.same_path if replace and other.name == name]
+                if twin and not old:
+                    continue
+                person = None if name is None else _open_person(db, name, cache, unchanged)
+                if not twin:
+                    cache.store(db, _insert(db, person, face), face.vector)
+                _delete(db, old)
+            for block, templates in unchanged.items():
+                cache.rebuild(db, block, templates)
+        return receipts
+
+    def rename(self, old: str, new: str, *, merge: bool = False) -> None:
+        """Give someone another name. One that is taken needs ``merge``, which cannot be undone."""
+        new = clean_name(new)
+        self.id_of(old)  # before a write can create the file
+        with self._changing() as db:
+            person, holder = self.id_of(old), _find(db, new)
+            if holder is None or holder == person:
+                db.execute("UPDATE people SET name = ? WHERE id = ?", (new, person))
+            elif merge:
+                db.execute("UPDATE faces SET person = ? WHERE person = ?", (holder, person))
+                db.execute("DELETE FROM people WHERE id = ?", (person,))
+                invalidate(db, person)
+                invalidate(db, holder)
+            else:
+                raise GalleryError(
+                    f"'{new}' is already enrolled. If the two are one person, add --merge."
+                )
+
+    def remove(self, faces: Iterable[StoredFace]) -> None:
+        """Erase these faces, and anyone who is left with none."""
+        with self._changing() as db:
+            _delete(db, faces)
+        # Deleted rows are zeroed, but not the copies that SQLite left behind when it moved them.
+        try:
+            self.file.compact()
+        except GalleryError as error:
+            raise GalleryError(
+                f"The faces are removed, but scraps may remain until the next removal: {error}"
+            ) from error
+
+    @contextmanager
+    def _changing(self) -> Iterator[sqlite3.Connection]:
+        with self.file.writing() as db:
+            before = db.total_changes
+            yield db
+            if db.total_changes != before:
+                db.execute("UPDATE gallery SET revision = randomblob(16)")
+
+
+def _state(db: sqlite3.Connection) -> tuple[bytes, bytes | None, str]:
+    row = db.execute("SELECT revision, model_path, model_fingerprint FROM gallery").fetchone()
+    if row is None:
+        raise sqlite3.DatabaseError("its settings are missing")
+    return row
+
+
+def _find(db: sqlite3.Connection, name: str) -> int | None:
+    return db.execute("SELECT (SELECT id FROM people WHERE name = ?)", (name,)).fetchone()[0]
+
+
+def _faces(db: sqlite3.Connection, condition: str, *values: object) -> list[StoredFace]:
+    rows = db.execute(
+        "SELECT faces.id, name, digest, path, x, y, width, height FROM faces "
+        f"LEFT JOIN people ON people.id = person WHERE {condition} ORDER BY faces.id",
+        values,
+    )
+    return [
+        StoredFace(face, name, digest, Box(*box), Path(os.fsdecode(path)) if path else None)
+        for face, name, digest, path, *box in rows
+    ]
+
+
+def _precedents(db: sqlite3.Connection, face: NewFace) -> Receipt:
+    # Two detectors draw different boxes round one face, but one box lies mostly in the other.
+    twins = (
+        other
+        for other in _faces(db, "digest = ?", face.digest)
+        if 2 * other.box.shared_area(face.box) > min(other.box.area, face.box.area)
+    )
+    same_path = _faces(db, "path = ? AND digest != ?", _path_bytes(face), face.digest)
+    return Receipt(next(twins, None), tuple(same_path))
+
+
+def _open_person(
+    db: sqlite3.Connection, name: str, cache: VectorCache, unchanged: dict[int, dict[int, NDArray]]
+) -> int:
+    """The id of someone about to change, enrolled if new. Notes their neighbours' templates."""
+    person = _find(db, name)
+    if person is None:
+        (person,) = db.execute("SELECT coalesce(max(id), -1) + 1 FROM people").fetchone()
+    block = person // PEOPLE_PER_BLOCK
+    if block not in unchanged:
+        unchanged[block] = cache.templates_beside(db, block)
+        invalidate(db, person)
+    unchanged[block].pop(person, None)
+    db.execute("INSERT OR IGNORE INTO people VALUES (?, ?)", (person, name))
+    return person
+
+
+def _insert(db: sqlite3.Connection, person: int | None, face: NewFace) -> int:
+    row = (person, face.digest, *map(int, face.box), _path_bytes(face))
+    stored = db.execute("INSERT INTO faces VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+    db.execute("INSERT INTO crops VALUES (?, ?)", (stored, pack_crop(face.crop)))
+    return stored
+
+
+def _delete(db: sqlite3.Connection, faces: Iterable[StoredFace]) -> None:
+    for face in faces:
+        (person,) = db.execute(
+            "SELECT (SELECT person FROM faces WHERE id = ?)", (face.id,)
+        ).fetchone()
+        db.execute("DELETE FROM faces WHERE id = ?", (face.id,))
+        if person is not None:
+            invalidate(db, person)
+            db.execute(
+                "DELETE FROM people WHERE id = :id "
+                "AND NOT EXISTS (SELECT 1 FROM faces WHERE person = :id)",
+                {"id": person},
+            )
+
+
+def _path_bytes(face: NewFace) -> bytes | None:
+    # Bytes, because a file's name need not be valid text.
+    return None if face.path is None else os.fsencode(face.path)

@@ -1,0 +1,70 @@
+"""A real cluster of worker processes on the loopback address."""
+
+import os
+import signal
+import socket
+
+import pytest
+
+from eigenfaces import Recognizer
+from tests.cli.helpers import run, run_json
+from tests.recognizer.helpers import FACES, PEOPLE, copy, photos
+
+distributed = pytest.importorskip("distributed", reason="needs the dask extra")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(host="127.0.0.1", **options) as started:
+        yield started
+
+
+def test_a_cluster_writes_what_this_machine_does(cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # which is not the workers' folder
+    for person in PEOPLE[:3]:
+        for path in photos(person):
+            copy(path, tmp_path / "people" / person / path.name)
+    (tmp_path / "people/s5/broken.jpg").write_text("no photo")
+    outputs = [
+        (
+            run_json("enroll", "people", "--gallery", gallery, *where, code=1),
+            run_json("recognize", "people", FACES / "s35", "--gallery", gallery, *where, code=1),
+        )
+        for gallery, where in [("a", []), ("b", ["--scheduler", cluster.scheduler_address])]
+    ]
+    assert outputs[0] == outputs[1]
+    assert outputs[0][0][0]["added"] == 9
+
+
+def test_a_worker_killed_part_way_changes_nothing(cluster, tmp_path):
+    recognizer, paths = Recognizer(tmp_path / "gallery"), sorted(FACES.glob("*/*.png"))
+    recognizer.enroll("s5", photos("s5"))
+    with distributed.Client(cluster, set_as_default=False) as client:
+        victim = next(iter(client.run(os.getpid).values()))
+        results = recognizer.recognize_all(paths, scheduler=cluster.scheduler_address)
+        first = next(results)
+        os.kill(victim, signal.SIGKILL)
+        assert [first, *results] == list(recognizer.recognize_all(paths))
+
+        client.wait_for_workers(2, timeout=60)
+        assert victim not in client.run(os.getpid).values()
+        plugins = client.run(lambda dask_worker: list(dask_worker.plugins))
+        assert "eigenfaces" not in str(plugins)
+
+
+def test_a_scheduler_that_is_not_there_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("eigenfaces.base.cluster._PATIENCE", 0.5)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        arguments = (
+            FACES / "s5",
+            "--name",
+            "s5",
+            "--gallery",
+            tmp_path / "g",
+            "--scheduler",
+            address,
+        )
+        assert f"{address}: cannot reach" in run("enroll", *arguments, code=1).stderr

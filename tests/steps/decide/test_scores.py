@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.neighbors import KNeighborsClassifier
+
+from eigenfaces.steps.decide import Matcher, look_alikes, odd_photos, template
+from eigenfaces.steps.decide.tail import fit_tail
+from eigenfaces.steps.match.cohort import Cohort, cross_scores, pair_scores
+from tests.steps.decide.helpers import WIDTH, model, people
+
+
+def test_a_score_is_the_cosine_standardised_by_each_sides_best_cohort_cosines():
+    cohort = model().cohort
+    first, second = people(2, 7, np.random.default_rng(1))
+
+    def standardised(cosine, vector):
+        best = np.sort(cohort.vectors @ vector)[-200:]
+        return (cosine - best.mean()) / best.std()
+
+    expected = [
+        [(standardised(a @ b, a) + standardised(a @ b, b)) / 2 for b in second] for a in first
+    ]
+    profiles = cohort.profiles(first), cohort.profiles(second)
+    np.testing.assert_allclose(cross_scores(*profiles), expected, atol=1e-3)
+    np.testing.assert_allclose(pair_scores(*profiles), np.diagonal(expected), atol=1e-3)
+
+
+def test_without_a_cohort_a_score_is_the_cosine():
+    (vectors,) = people(1, 5, np.random.default_rng(2))
+    profiles = Cohort(np.empty((0, WIDTH))).profiles(vectors)
+    np.testing.assert_allclose(cross_scores(profiles, profiles), vectors @ vectors.T, atol=1e-6)
+
+
+@pytest.mark.parametrize("share", [0.3, 1e-2, 1e-4, 1e-6])
+def test_the_tail_follows_a_known_distribution_past_its_data(share):
+    tail = fit_tail(stats.gumbel_r.rvs(size=500_000, random_state=3))
+    assert tail.share(stats.gumbel_r.isf(share)) == pytest.approx(share, rel=0.25)
+    assert tail.share(tail.score_at(share)) == pytest.approx(share)
+
+
+def test_rates_fall_with_the_score_and_never_reach_zero():
+    matcher = Matcher.from_people(model(), people(5, 2, np.random.default_rng(4)))
+    rates = matcher.rates(np.linspace(-100, 1000, 5000))
+    assert (np.diff(rates) <= 0).all()
+    assert 0 < rates[-1] < rates[0] <= 1
+
+
+def test_candidates_are_the_best_scores_in_order():
+    everyone = people(9, 4, np.random.default_rng(5))
+    matcher = Matcher.from_people(model(), everyone[:, :3])
+    np.testing.assert_allclose(matcher.templates[2], template(model(), everyone[2, :3]), atol=1e-6)
+    matches = matcher.match(everyone[:, 3], top=20)
+    for person, (match, scores) in enumerate(
+        zip(matches, matcher.scores(everyone[:, 3]), strict=True)
+    ):
+        assert [row for row, _ in match.candidates] == list(np.argsort(-scores))
+        assert match.candidates[0] == (person, match.score)
+
+
+@pytest.mark.parametrize("neighbors", [1, 5])
+def test_voting_agrees_with_scikit_learn_and_never_lowers_the_rate(neighbors):
+    everyone = people(2, 60, np.random.default_rng(6), noise=6)  # two people, so no tied votes
+    enrolled, probes = everyone[:, :20], everyone[:, 20:].reshape(-1, WIDTH)
+    oracle = KNeighborsClassifier(neighbors, metric="cosine")
+    oracle.fit(enrolled.reshape(-1, WIDTH), np.repeat([0, 1], 20))
+    matcher = Matcher.from_people(model(), enrolled)
+    voted, nearest = matcher.match(probes, neighbors=neighbors), matcher.match(probes)
+    assert [match.person for match in voted] == list(oracle.predict(probes))
+    assert [match.person for match in voted] != [match.person for match in nearest]
+    assert all(
+        a.false_accept_rate >= b.false_accept_rate for a, b in zip(voted, nearest, strict=True)
+    )
+
+
+def test_an_audit_finds_the_planted_mistakes_and_nothing_else():
+    everyone = people(13, 8, np.random.default_rng(7), noise=0.8)
+    gallery = list(everyone[:12, :4].copy())
+    clean = Matcher.from_people(model(), gallery)
+    assert [*odd_photos(clean), *look_alikes(clean)] == []
+
+    gallery[1][2] = everyone[12, 0]
+    gallery[3][0] = everyone[5, 7]
+    gallery.append(everyone[8, 4:])
+    matcher = Matcher.from_people(model(), gallery)
+    assert [(o.person, o.photo, o.like) for o in odd_photos(matcher)] == [(1, 2, None), (3, 0, 5)]
+    assert list(look_alikes(matcher)) == [(8, 12)]

@@ -1,0 +1,85 @@
+"""A toy model, so that storage is tested apart from recognition."""
+
+import hashlib
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import numpy as np
+
+from eigenfaces.base.geometry import Box
+from eigenfaces.storage import Encoder, Gallery, NewFace, VectorCache
+
+ROOT = Path(__file__).parents[2]
+
+
+def describe(crops, row):
+    return crops[:, row, :].astype(np.float32)
+
+
+def summarise(vectors):
+    return np.append(vectors.sum(axis=0), len(vectors)).astype(np.float32)
+
+
+def encoder(row=0):
+    """A model whose vector is one row of the crop, and whose template is their sum and count."""
+    return Encoder(f"row {row}", lambda crops: describe(crops, row), summarise)
+
+
+def cache_of(gallery, row=0):
+    return VectorCache(gallery.file, encoder(row))
+
+
+def crop_of(photo, shape=(12, 10)):
+    return np.random.default_rng(photo).integers(0, 256, shape, dtype=np.uint8)
+
+
+def digest_of(photo):
+    return hashlib.sha256(str(photo).encode()).hexdigest()
+
+
+def face(name, photo, row=0, path=None, box=(0, 0, 50, 60), shape=(12, 10)):
+    """The face in photo number ``photo``."""
+    crop = crop_of(photo, shape)
+    path = Path(path or f"/photos/{photo}.jpg")
+    return NewFace(name, digest_of(photo), Box(*box), path, crop, describe(crop[None], row)[0])
+
+
+def filled(path, people, row=0, **options):
+    """A gallery of ``people``, a dictionary of names and photo numbers."""
+    gallery = Gallery(path)
+    faces = [face(name, one, row, **options) for name, photos in people.items() for one in photos]
+    gallery.add(faces, cache_of(gallery, row))
+    return gallery
+
+
+def templates_of(cache):
+    cache.catch_up()
+    roster = cache.roster()
+    return dict(zip(roster.names, roster.templates.tolist(), strict=True))
+
+
+def expected_templates(people, row=0, shape=(12, 10)):
+    return {
+        name: [*sum(crop_of(one, shape)[row].astype(int) for one in photos).tolist(), len(photos)]
+        for name, photos in people.items()
+    }
+
+
+def start(script, *arguments):
+    """Run ``script`` in a process of its own, with this module's names and ``arguments``."""
+    code = "from tests.storage.helpers import *\narguments = sys.argv[1:]\n"
+    return subprocess.Popen(
+        [sys.executable, "-c", code + textwrap.dedent(script), *map(str, arguments)],
+        cwd=ROOT,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+
+
+def finish(process):
+    out, err = process.communicate(timeout=120)
+    assert process.returncode == 0, err
+    return out
