@@ -14,6 +14,7 @@ import sys
 from pathlib import Path
 
 from peers.recognisers import RECOGNISERS
+from tables import heading, row
 
 from eigenfaces.base.paths import replacing
 from eigenfaces.datasets import fetch_lfw
@@ -97,10 +98,9 @@ def main():
         peers = [ask_peer(options.peers, peer, split, box, options.cache) for peer in RECOGNISERS]
         results[task] = [identify(pipeline, [split]).attempts, *peers]
 
-    print(f"| | eigenfaces ({options.detector}) | {' | '.join(RECOGNISERS)} |")
-    print("|---" + "|--:" * (1 + len(RECOGNISERS)) + "|")
+    heading("", f"eigenfaces ({options.detector})", *RECOGNISERS)
     for title, task, figure in ROWS:
-        print(f"| {title} | {' | '.join(f'{figure(one).value:.1%}' for one in results[task])} |")
+        row(title, *(f"{figure(one).value:.1%}" for one in results[task]))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from tables import heading, row
 
 from eigenfaces import Recognizer
 from eigenfaces.base.errors import NoFaceError
@@ -58,7 +59,7 @@ def load_probes(album, recognizer):
         grey = open_photo(path).grey()
         probes += [(name, grey, face.box) for face in recognizer.recognize(grey)[:1]]
     people = len({name for name, _, _ in probes if name}) + sum(not name for name, _, _ in probes)
-    print(f"{len(probes)} photos of {people} people; {len(paths) - len(probes)} had no face.\n")
+    print(f"{len(probes)} photos of {people} people; {len(paths) - len(probes)} had no face.")
     return probes
 
 
@@ -88,24 +89,21 @@ def measure(probes, recognizer, sigma):
 def report(results):
     """Print the tables, and return whether every target is met."""
     met = True
-    print("| σ | Faces found | Noisy | Non-local means (best h) | `denoise` | Lead |")
-    print("|---|---|---|---|---|---|")
+    heading("σ", "Faces found", "Noisy", "Non-local means (best h)", "`denoise`", "Lead")
     for sigma, mean in results.items():
         best = max(STRENGTHS, key=mean.get)
         lead = mean["denoised"] - mean[best]
         met &= lead >= LEAD
-        print(
-            f"| {sigma} | {mean['found']:.1%} | {mean['noisy']:.2f} | {mean[best]:.2f} "
-            f"({best * sigma:g}) | {mean['denoised']:.2f} | {lead:+.2f} |"
-        )
-    print("\n| σ | Named, noisy | Named, denoised | Nearest, noisy | Nearest, denoised |")
-    print("|---|---|---|---|---|")
+        peer = f"{mean[best]:.2f} ({best * sigma:g})"
+        decibels = f"{mean['noisy']:.2f}", peer, f"{mean['denoised']:.2f}", f"{lead:+.2f}"
+        row(sigma, f"{mean['found']:.1%}", *decibels)
+    heading("σ", "Named, noisy", "Named, denoised", "Nearest, noisy", "Nearest, denoised")
     for sigma, mean in results.items():
         cells = []
         for how in ("named", "nearest"):
             met &= mean["denoised", how] >= mean["noisy", how]
             cells += [f"{mean[kind, how]:.1%}" for kind in ("noisy", "denoised")]
-        print(f"| {sigma} | {' | '.join(cells)} |")
+        row(sigma, *cells)
     return met
 
 

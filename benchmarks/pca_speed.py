@@ -16,6 +16,7 @@ import numpy as np
 from PIL import Image
 from scipy.linalg import svdvals
 from sklearn.decomposition import PCA as TheirPCA
+from tables import heading, row
 
 from eigenfaces.datasets import fetch_lfw
 from eigenfaces.pca.estimator import PCA
@@ -60,9 +61,8 @@ def main():
     parser.add_argument("--repeats", type=int, default=3, help="timed fits; the best counts")
     repeats = parser.parse_args().repeats
 
-    print("Each pair is ours / scikit-learn's.\n")
-    print("| Data | Components | Seconds | Speed-up | Peak MB | Worst variance error |")
-    print("|---|---|---|---|---|---|")
+    print("Each pair is ours / scikit-learn's.")
+    heading("Data", "Components", "Seconds", "Speed-up", "Peak MB", "Worst variance error")
     speedups, lean_and_exact = [], True
     for count, size in CASES:
         rows = faces(count, size)
@@ -74,11 +74,13 @@ def main():
             errors = [worst_error(pca, exact) for pca in pair]
             speedups.append(seconds[1] / seconds[0])
             lean_and_exact &= memory[0] <= memory[1] and errors[0] <= 1e-3
-            print(
-                f"| {count}×{rows.shape[1]} | {wanted} | {seconds[0]:.2f} / {seconds[1]:.2f} "
-                f"| {speedups[-1]:.1f}× | {memory[0]:.0f} / {memory[1]:.0f} "
-                f"| {errors[0]:.0e} / {errors[1]:.0e} |",
-                flush=True,
+            row(
+                f"{count}×{rows.shape[1]}",
+                wanted,
+                "{:.2f} / {:.2f}".format(*seconds),
+                f"{speedups[-1]:.1f}×",
+                "{:.0f} / {:.0f}".format(*memory),
+                "{:.0e} / {:.0e}".format(*errors),
             )
     met = lean_and_exact and min(speedups) >= 1.5 and geometric_mean(speedups) >= 3
     print(f"\nGeometric mean speed-up: {geometric_mean(speedups):.1f}×")

@@ -17,6 +17,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from scipy.stats import binom
+from tables import heading, row
 
 from eigenfaces import Recognizer
 from eigenfaces.base.threads import map_in_order
@@ -72,9 +73,9 @@ def speed(recognizer, photo, folder):
         job()
         speeds[label] = VideoFile(clip).length / (time.perf_counter() - start)
     *ours, peer = speeds.values()
-    print("| 640×480, one face | Frames a second | Ratio |\n|---|---|---|")
+    heading("640×480, one face", "Frames a second", "Ratio")
     for label, value in speeds.items():
-        print(f"| {label} | {value:.0f} | {value / peer:.1f} |")
+        row(label, f"{value:.0f}", f"{value / peer:.1f}")
     return min(ours) >= TARGET_SPEED
 
 
@@ -97,8 +98,8 @@ def trial(recognizer, folder, numbered):
 def naming(recognizer, known, strangers, folder):
     results = list(map_in_order(partial(trial, recognizer, folder), enumerate(known + strangers)))
     ours, theirs = results[: len(known)], results[len(known) :]
-    print(f"\n| Decided by | Rate asked | Of {len(theirs)} strangers, named ", end="")
-    print(f"| Of {len(ours)} known, named right |\n|---|---|---|---|")
+    columns = f"Of {len(theirs)} strangers, named", f"Of {len(ours)} known, named right"
+    heading("Decided by", "Rate asked", *columns)
     held = True
     for rate in RATES:
         for way in results[0]:
@@ -107,7 +108,7 @@ def naming(recognizer, known, strangers, folder):
                 any(r <= rate and nearest == name for nearest, r in result[way])
                 for (name, _), result in zip(known, ours, strict=True)
             )
-            print(f"| {way} | {rate:.0%} | {named / len(theirs):.1%} | {right / len(ours):.1%} |")
+            row(way, f"{rate:.0%}", f"{named / len(theirs):.1%}", f"{right / len(ours):.1%}")
             if way == "`watch`":
                 held &= named <= binom.ppf(0.95, len(theirs), rate)
     counts = np.bincount([min(len(result["`watch`"]), 2) for result in results], minlength=3)

@@ -21,6 +21,7 @@ from statistics import median
 import httpx
 import psutil
 from PIL import Image
+from tables import heading, row
 
 import eigenfaces
 
@@ -130,19 +131,19 @@ def main():
             finally:
                 server.terminate()
 
-    print("| Request | Count | Median ms |\n|---|---|---|")
+    heading("Request", "Count", "Median ms")
     for kind in MIX:
         seconds = outcome.seconds[kind]
-        print(f"| {kind} | {len(seconds)} | {1000 * median(seconds):.0f} |")
+        row(kind, len(seconds), f"{1000 * median(seconds):.0f}")
     step = len(memory) // 4
     quarters = [median(memory[start : start + step]) / 1e6 for start in range(0, 4 * step, step)]
     wrong = len({name for name, _ in outcome.expected.items() ^ outcome.listed.items()})
-    print("\n| Measure | Result |\n|---|---|")
-    print(f"| Requests | {len(memory)} in {elapsed:.0f} s |")
-    print(f"| Failed | {len(outcome.failures)} |")
-    print(f"| People missing, extra or miscounted | {wrong} of {len(outcome.expected)} |")
-    print(f"| Median memory by quarter, MB | {', '.join(f'{mb:.0f}' for mb in quarters)} |")
-    print(f"| Peak memory, MB | {max(memory) / 1e6:.0f} |")
+    heading("Measure", "Result")
+    row("Requests", f"{len(memory)} in {elapsed:.0f} s")
+    row("Failed", len(outcome.failures))
+    row("People missing, extra or miscounted", f"{wrong} of {len(outcome.expected)}")
+    row("Median memory by quarter, MB", ", ".join(f"{mb:.0f}" for mb in quarters))
+    row("Peak memory, MB", f"{max(memory) / 1e6:.0f}")
     for failure in outcome.failures[:10]:
         print(failure, file=sys.stderr)
     return int(bool(outcome.failures or wrong or quarters[3] > MOST_GROWTH * quarters[1]))
