@@ -15,8 +15,6 @@ _SURROGATES = r"\ud800-\udfff"
 # U+200C and U+200D are absent because Persian and Indic spelling needs them.
 _CONTROLS = r"\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069"
 _UNPRINTABLE = re.compile(f"[{_CONTROLS}{_SURROGATES}]")
-_NOT_IN_FILE_NAMES = re.compile(rf'[<>:"/\\|?*{_CONTROLS}{_SURROGATES}]')
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 _FILE_NAME_BYTES = 200  # file systems allow 255; the rest is for a number and a suffix
 
 
@@ -69,11 +67,14 @@ def spreadsheet_text(text: str) -> str:
 
 def file_name(text: str) -> str:
     """``text`` as one visible path component that Linux, macOS and Windows all accept."""
-    name = _NOT_IN_FILE_NAMES.sub("_", unicodedata.normalize("NFC", text)).strip()
-    if name.startswith(".") or _WINDOWS_DEVICE.match(name):
-        name = f"_{name}"
-    name = name.encode()[:_FILE_NAME_BYTES].decode(errors="ignore")
-    return re.sub(r"[.\s]$", "_", name) or "_"  # Windows drops a final dot or space
+    import pathvalidate  # slow to import, and few runs write files
+
+    name = _UNPRINTABLE.sub("_", unicodedata.normalize("NFC", text)).strip()
+    name = re.sub(r"[.\s]$", "_", name.encode()[:_FILE_NAME_BYTES].decode(errors="ignore"))
+    keep = pathvalidate.handler.ReservedNameHandler.as_is
+    name = pathvalidate.sanitize_filename(name, "_", reserved_name_handler=keep)
+    # No stem hides the file, and Windows keeps some stems, such as "con", for devices.
+    return name if pathvalidate.is_valid_filename(name.split(".")[0].strip()) else f"_{name}"
 
 
 def _spelled_out(match: re.Match[str]) -> str:

@@ -6,7 +6,6 @@ import json
 import logging
 import sys
 import time
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -89,8 +88,9 @@ def emit_record(format: Format, record: Mapping[str, Any], sentence: str) -> Non
 
 def text_width(text: str) -> int:
     """How many columns of a terminal ``text`` takes."""
-    letters = (letter for letter in terminal_text(text) if not unicodedata.combining(letter))
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in letters)
+    from rich.cells import cell_len
+
+    return cell_len(terminal_text(text))
 
 
 @contextmanager

@@ -5,8 +5,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath, PureWindowsPath
-from shutil import copyfileobj
+from pathlib import Path
 
 from eigenfaces.base.errors import DatasetError
 from eigenfaces.datasets.download import Progress
@@ -45,26 +44,18 @@ def unpack(archive: Path, folder: Path, progress: Progress | None = None) -> Non
     size = archive.stat().st_size
     try:
         with archive.open("rb") as raw, tarfile.open(fileobj=raw) as tar:
+            # Before Python 3.11.4 there is no filter, and the archive's checksum is the guard.
+            tar.extraction_filter = getattr(tarfile, "data_filter", None)
             for member in tar:
-                if member.isdir():
-                    continue
-                content = tar.extractfile(member) if member.isfile() else None
-                if content is None or _escapes(member.name):
-                    raise DatasetError(
-                        f"{archive}: refused, because {member.name!r} is not a plain file "
-                        "inside the archive's folder."
-                    )
-                target = folder / member.name
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with target.open("wb") as file:
-                    copyfileobj(content, file)
+                if not (member.isfile() or member.isdir()):
+                    raise tarfile.SpecialFileError(member)
+                tar.extract(member, folder)
                 if progress:
                     progress(f"Unpacking {archive.name}", raw.tell(), size)
+    except tarfile.FilterError as error:
+        raise DatasetError(
+            f"{archive}: refused, because {member.name!r} is not a plain file "
+            "inside the archive's folder."
+        ) from error
     except (tarfile.TarError, EOFError, zlib.error) as error:
         raise DatasetError(f"{archive}: not a tar archive, or a damaged one.") from error
-
-
-def _escapes(name: str) -> bool:
-    return any(
-        path.anchor or ".." in path.parts for path in (PurePosixPath(name), PureWindowsPath(name))
-    )

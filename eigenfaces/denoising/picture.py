@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from eigenfaces.photos import Photo, PhotoSource, formats
-from eigenfaces.photos.decoding import orientation, read_header, reading, upright
+from eigenfaces.photos.decoding import opened, orientation, reading, upright
 
 _GAP = 0.01  # of the width, between before and after
 
@@ -39,9 +39,8 @@ def read_picture(source: PhotoSource, photo: Photo) -> Picture:
         return Picture(_pixels(photo, grey=source.shape[2:] in ((), (1,))), None, None)
     with io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as stream:
         kind = formats.photo_format(stream.read(formats.HEAD_BYTES)) or "image"
-        stream.seek(0)
-        with reading(photo.label, kind):
-            return _picture(read_header(stream, kind), photo)
+        with opened(stream, kind, photo.label) as image:
+            return _picture(image, photo)
 
 
 def with_profile(image: Image.Image, profile: bytes | None) -> Image.Image:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.metrics import roc_curve
 
 _DRAWS = 10_000
 
@@ -58,11 +59,12 @@ def trade_off(wanted: NDArray, unwanted: NDArray) -> tuple[NDArray, NDArray]:
 
     For pairs this is the ROC curve. It starts at (0, 0), and failed attempts are never accepted.
     """
-    thresholds = _distinct(np.concatenate([wanted, unwanted, [np.inf]]))[::-1]
-    return (
-        _reaching(unwanted, thresholds) / len(unwanted),
-        _reaching(wanted, thresholds) / len(wanted),
-    )
+    scores = np.concatenate([wanted, unwanted])
+    # Failed attempts go last, below every score, and the point that accepts them is cut off.
+    levels = np.nan_to_num(scores, nan=np.finfo(scores.dtype).min / 2)
+    is_wanted = np.arange(len(scores)) < len(wanted)
+    false, true, _ = roc_curve(is_wanted, levels, drop_intermediate=False)
+    return (false[:-1], true[:-1]) if np.isnan(scores).any() else (false, true)
 
 
 def score_to_beat(unwanted: NDArray, rate: float) -> float:
@@ -74,21 +76,13 @@ def score_to_beat(unwanted: NDArray, rate: float) -> float:
 
 def best_threshold(scores: NDArray, same: NDArray) -> float:
     """The threshold that decides most pairs rightly, midway between the scores on either side."""
-    levels = _distinct(scores).astype(float)
+    false, true = trade_off(scores[same], scores[~same])
+    gain = np.rint(true * same.sum() - false * (~same).sum())[::-1]  # as the threshold rises
+    levels = np.unique(scores[~np.isnan(scores)]).astype(float)
     thresholds = np.concatenate([[-np.inf], (levels[:-1] + levels[1:]) / 2, [np.inf]])
-    gain = _reaching(scores[same], thresholds) - _reaching(scores[~same], thresholds)
     return float(thresholds[gain.argmax()])
 
 
 def standard_error(folds: list[float]) -> float:
     """Of the mean of the folds' accuracies, as LFW defines it."""
     return float(np.std(folds, ddof=1) / np.sqrt(len(folds)))
-
-
-def _distinct(scores: NDArray) -> NDArray:
-    return np.unique(scores[~np.isnan(scores)])
-
-
-def _reaching(scores: NDArray, thresholds: NDArray) -> NDArray:
-    rising = np.sort(scores[~np.isnan(scores)])
-    return len(rising) - np.searchsorted(rising, thresholds)

@@ -1,18 +1,17 @@
 """Driving Pillow's decoders: only those for photos, quietly, and within our pixel limit."""
 
-import importlib
 import re
 import struct
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from typing import IO
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageFile
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.photos.levels import flatten, to_8_bits
@@ -23,48 +22,10 @@ _LIMIT = (
     f"the limit is {MAX_PIXELS // 10**6} megapixels and {MAX_SIDE} a side. Save a smaller copy."
 )
 
-# Calling a format's class, not Image.open, imports one decoder instead of all, registers nothing
-# in the host program, and leaves the size for us to judge. An MPO's first frame is a JPEG.
-_DECODERS = {
-    "JPEG": ("PIL.JpegImagePlugin", "JpegImageFile"),
-    "PNG": ("PIL.PngImagePlugin", "PngImageFile"),
-    "AVIF": ("PIL.AvifImagePlugin", "AvifImageFile"),
-    "HEIF": ("pillow_heif", "HeifImageFile"),
-    "WebP": ("PIL.WebPImagePlugin", "WebPImageFile"),
-    "TIFF": ("PIL.TiffImagePlugin", "TiffImageFile"),
-    "GIF": ("PIL.GifImagePlugin", "GifImageFile"),
-    "BMP": ("PIL.BmpImagePlugin", "BmpImageFile"),
-    "PNM": ("PIL.PpmImagePlugin", "PpmImageFile"),
-    "JPEG 2000": ("PIL.Jpeg2KImagePlugin", "Jpeg2KImageFile"),
-}
-_SELF_LIMITING = ("TIFF", "WebP", "GIF")  # these apply Pillow's lower limit themselves
+_PILLOW_NAMES = {"PNM": "PPM", "JPEG 2000": "JPEG2000"}
+_PILLOW_LIMIT = 178_956_970  # twice its default MAX_IMAGE_PIXELS, above which it refuses
 _IGNORE_PILLOW = ("ignore", None, Warning, re.compile(r"PIL\.|pillow_heif"), 0)
-
-
-class _RaisedLimit:
-    """Lifts Pillow's pixel limit to ours for as long as any thread is inside."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._inside = 0
-        self._before: int | None = None
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._inside:
-                self._before = Image.MAX_IMAGE_PIXELS
-                if self._before is not None:  # Pillow refuses at twice its setting
-                    Image.MAX_IMAGE_PIXELS = max(self._before, MAX_PIXELS // 2)
-            self._inside += 1
-
-    def __exit__(self, *exception: object) -> None:
-        with self._lock:
-            self._inside -= 1
-            if not self._inside:
-                Image.MAX_IMAGE_PIXELS = self._before
-
-
-_raised_limit = _RaisedLimit()
+_limit_lock = threading.Lock()
 
 
 @contextmanager
@@ -74,14 +35,15 @@ def reading(label: str, kind: str = "image") -> Iterator[None]:
     filters: list = warnings.filters  # type: ignore[assignment]
     filters.insert(0, _IGNORE_PILLOW)
     try:
-        with _raised_limit if kind in _SELF_LIMITING else nullcontext():
-            yield
+        yield
     except PhotoError:
         raise
     except Image.DecompressionBombError as error:
         raise PhotoError(f"{label}: the picture is too large; {_LIMIT}") from error
     except MemoryError as error:
         raise PhotoError(f"{label}: there is not enough memory to read it.") from error
+    except UnidentifiedImageError as error:
+        raise PhotoError(f"{label}: the {kind} header is damaged or cut short.") from error
     except Exception as error:  # decoders raise nearly every type on damaged data
         detail = " ".join(str(error).split()) or type(error).__name__
         raise PhotoError(f"{label}: the {kind} data is damaged or cut short ({detail}).") from error
@@ -98,10 +60,31 @@ def check_size(label: str, width: int, height: int) -> None:
         raise PhotoError(f"{label}: {width} x {height} pixels is too large; {_LIMIT}")
 
 
-def read_header(stream: IO[bytes], kind: str) -> ImageFile.ImageFile:
-    """The picture in ``stream``, not yet decoded."""
-    module, name = _DECODERS[kind]
-    return getattr(importlib.import_module(module), name)(stream)
+@contextmanager
+def opened(stream: IO[bytes], kind: str, label: str) -> Iterator[ImageFile.ImageFile]:
+    """The picture in ``stream``, not yet decoded, for use inside the block."""
+    with reading(label, kind), ExitStack() as stack:
+        try:
+            image = _open(stream, kind)
+        except Image.DecompressionBombError:
+            image = None
+        if image is None or image.width * image.height > _PILLOW_LIMIT:
+            # Pillow's limit is a global, so it is raised for one such picture at a time.
+            stack.enter_context(_limit_lock)
+            stack.callback(setattr, Image, "MAX_IMAGE_PIXELS", Image.MAX_IMAGE_PIXELS)
+            Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
+            image = _open(stream, kind)
+        check_size(label, *image.size)
+        yield image
+
+
+def _open(stream: IO[bytes], kind: str) -> ImageFile.ImageFile:
+    stream.seek(0)
+    if kind == "HEIF":  # Image.open would need it registered in the whole host program
+        from pillow_heif import HeifImageFile
+
+        return HeifImageFile(stream)
+    return Image.open(stream, formats=[_PILLOW_NAMES.get(kind, kind)])
 
 
 def orientation(image: Image.Image) -> int:
@@ -133,7 +116,7 @@ def _find_late_exif(image: Image.Image) -> None:
 
 
 def upright(pixels: NDArray, orientation: int) -> NDArray:
-    """Apply an EXIF orientation. OpenCV does so several times as fast as Pillow or numpy."""
+    """Apply an EXIF orientation. benchmarks/decoding.py sets this beside exif_transpose."""
     if orientation >= 5:
         pixels = cv2.transpose(pixels)
     flip = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}.get(orientation)  # 1 mirrors, 0 upends, -1 both
@@ -144,14 +127,7 @@ def decode(image: ImageFile.ImageFile, mode: str) -> NDArray[np.uint8]:
     """All of ``image`` in "L" or "RGB", so that a file cut short fails here."""
     if image.tile and image.tile[0].codec_name == "ppm":
         return np.asarray(flatten(_decode_pnm(image), mode))
-    image.decodermaxblock = 1 << 22  # each block read takes the GIL back
     size = image.size
-    if image.format == "JPEG" and image.mode == mode == "L":
-        # Decode straight into the array: copying out of Pillow takes as long again.
-        pixels = np.zeros(size[::-1], np.uint8)
-        image.im = Image.fromarray(pixels).im
-        image.load()
-        return pixels
     image.info.pop("xmp", None)  # or Pillow would turn a TIFF in a way its header did not tell
     image.load()
     if image.size != size:

@@ -15,14 +15,7 @@ from PIL import Image
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.photos import formats
-from eigenfaces.photos.decoding import (
-    check_size,
-    decode,
-    orientation,
-    read_header,
-    reading,
-    upright,
-)
+from eigenfaces.photos.decoding import check_size, decode, opened, orientation, reading, upright
 from eigenfaces.photos.levels import flatten, to_8_bits
 
 PhotoSource: TypeAlias = str | os.PathLike | bytes | Image.Image | NDArray
@@ -38,7 +31,6 @@ class Photo(ABC):
     """
 
     def __init__(self, header: Image.Image, label: str, path: Path | None = None) -> None:
-        check_size(label, *header.size)
         self.path = path
         self.label = label
         self._orientation = orientation(header)
@@ -99,14 +91,8 @@ class _Encoded(Photo):
 
     def __init__(self, data: bytes | None, kind: str, label: str, path: Path | None) -> None:
         self._data, self._kind, self.label, self.path = data, kind, label, path
-        with reading(label, kind):
-            if data is None:
-                with self._open() as stream:
-                    super().__init__(read_header(stream, kind), label, path)
-                self._header = None
-            else:
-                self._header = read_header(io.BytesIO(data), kind)  # serves the first decode
-                super().__init__(self._header, label, path)
+        with self._open() as stream, opened(stream, kind, label) as header:
+            super().__init__(header, label, path)
 
     def _open(self) -> io.BytesIO | io.BufferedReader:
         if self._data is not None:
@@ -118,9 +104,7 @@ class _Encoded(Photo):
             raise _unreadable(self.label, error) from error
 
     def _pixels(self, mode: str, scale: float) -> NDArray[np.uint8]:
-        with reading(self.label, self._kind), self._open() as stream:
-            image, self._header = self._header or read_header(stream, self._kind), None
-            check_size(self.label, *image.size)  # a large file may have changed since
+        with self._open() as stream, opened(stream, self._kind, self.label) as image:
             if self._kind == "JPEG":
                 step = next(step for step in (8, 4, 2, 1) if step * scale <= 1)
                 image.draft(mode, (max(image.width // step, 1), max(image.height // step, 1)))

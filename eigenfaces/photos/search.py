@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -86,7 +85,11 @@ def _listing(folder: Path) -> tuple[list[str], list[str]]:
                 except OSError:  # a link that loops, or leads somewhere forbidden
                     is_folder = False
                 (folders if is_folder else files).append(entry.name)
-    return sorted(files, key=_natural_order), sorted(folders, key=_natural_order)
+    from natsort import natsort_keygen, ns  # slow to import, and one photo needs no listing
+
+    # 2.jpg before 10.jpg. The first sort settles ties, such as a.jpg and A.jpg.
+    order = natsort_keygen(alg=ns.IGNORECASE)
+    return sorted(sorted(files), key=order), sorted(sorted(folders), key=order)
 
 
 def _is_clutter(name: str) -> bool:
@@ -99,12 +102,6 @@ def _is_clutter(name: str) -> bool:
 def _is_icloud_photo(name: str) -> bool:
     """macOS leaves ".a.jpg.icloud" in place of a photo that it has moved off the disk."""
     return name.endswith(".icloud") and formats.is_photo_suffix(Path(Path(name).stem).suffix)
-
-
-def _natural_order(name: str) -> tuple[list[str | int], str]:
-    """2.jpg before 10.jpg, and the same on every system, whatever its locale."""
-    parts = re.split(r"([0-9]+)", unicodedata.normalize("NFC", name).casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
 
 
 def _photos_among(folder: Path, names: list[str]) -> Iterator[Path]:

@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy import stats
-from sklearn.metrics import accuracy_score, roc_curve, top_k_accuracy_score
+from sklearn.metrics import accuracy_score, top_k_accuracy_score
 
 from eigenfaces.evaluation import metrics
 from eigenfaces.evaluation.attempts import Attempt, Attempts
@@ -17,9 +17,10 @@ def pairs(seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_trade_off_is_scikit_learns_roc_curve(seed):
+def test_the_trade_off_counts_the_scores_that_reach_each_level(seed):
     scores, same = pairs(seed)
-    expected = roc_curve(same, scores, drop_intermediate=False)[:2]
+    reached = scores >= np.append(np.unique(scores), np.inf)[::-1, None]
+    expected = reached[:, ~same].mean(axis=1), reached[:, same].mean(axis=1)
     np.testing.assert_allclose(metrics.trade_off(scores[same], scores[~same]), expected)
 
 
