@@ -20,7 +20,6 @@ from eigenfaces.model import load_model
 from eigenfaces.photos import open_photo
 from eigenfaces.pipeline import Pipeline
 from eigenfaces.steps.align.crop import MEAN_SHAPE, cut_crop, points_in_box
-from eigenfaces.steps.decide import Matcher
 from eigenfaces.steps.match.cohort import cross_scores
 
 RATES = np.array([0.001, 0.01, 0.1])
@@ -70,7 +69,7 @@ class Crowd:
         sums, trials, known = np.zeros((len(self.people), 3)), np.zeros(len(self.people)), []
         for _ in range(200 if size < 20 else 40 if size < 1000 else 10):
             enrolled = self.draw(size, photos)
-            matcher = Matcher.from_people(model, spoil([self.people[p][:photos] for p in enrolled]))
+            matcher = model.matcher(spoil([self.people[p][:photos] for p in enrolled]))
             stranger = ~np.isin(self.owner, enrolled)
             np.add.at(sums, self.owner[stranger], named(matcher, self.profiles[stranger]))
             np.add.at(trials, self.owner[stranger], 1)
@@ -96,7 +95,7 @@ def poor_crops(path):
     points = faces[0].points if faces else points_in_box(65, 65, 120, 120)
     chance = np.random.default_rng(int(photo.digest[:8], 16))
     corner = MEAN_SHAPE * chance.uniform(12, 22) + chance.choice([35, 215], 2)
-    return model.describe(
+    return model.vectors(
         np.array(
             [
                 cut_crop(grey, points),
@@ -128,7 +127,7 @@ def lfw_tables(photos):
 
     vectors = np.array(list(map_in_order(poor_crops, [photos[name][0] for name in people])))
     galleries = [crowd.draw(20, 5) for _ in range(40)]
-    matchers = [Matcher.from_people(model, [crowd.people[p][:5] for p in g]) for g in galleries]
+    matchers = [model.matcher([crowd.people[p][:5] for p in g]) for g in galleries]
     stranger = np.array([~np.isin(np.arange(len(people)), g) for g in galleries])[:, :, None]
     heading("Strangers' faces, against 20 people", *rates)
     labels = ("As they are", "Blurred, σ 3", "Eyes 9 px apart", "Misaligned", "Not a face")
@@ -162,7 +161,7 @@ def orl_table(folder):
         for _ in range(20):
             order = [people[person] for person in rng.permutation(len(people))]
             others = np.concatenate([v[:3] for v in order[size : size + lent]]) if lent else None
-            matcher = Matcher.from_people(model, [v[:photos] for v in order[:size]], others)
+            matcher = model.matcher([v[:photos] for v in order[:size]], others)
             strangers = matcher.match(np.concatenate(order[size + lent :]))
             wrong += [match.false_accept_rate <= 0.01 for match in strangers]
             for person, vectors in enumerate(order[:size]):

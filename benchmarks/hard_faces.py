@@ -21,7 +21,6 @@ from eigenfaces.model import load_model
 from eigenfaces.photos import find_people, find_photos, open_photo
 from eigenfaces.pipeline import Pipeline
 from eigenfaces.steps.align.crop import eye_distance
-from eigenfaces.steps.decide import Matcher
 
 
 def side_lit(grey, eyes, side):
@@ -86,7 +85,7 @@ def main():
         if (scan := pipeline.scan(path)).has_subject:
             enrolled.setdefault(name, []).append(scan.faces[0].vector)
     names = list(enrolled)
-    matcher = Matcher.from_people(pipeline.model, [np.array(v) for v in enrolled.values()])
+    matcher = pipeline.model.matcher([np.array(v) for v in enrolled.values()])
     known = find_people([arguments.album / "known"])
     paths = [*(path for _, path in known), *find_photos([arguments.album / "strangers"])]
     results = list(map_in_order(partial(changed_vectors, pipeline), enumerate(paths)))

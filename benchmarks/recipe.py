@@ -69,8 +69,8 @@ def main():
     usable = [row for row, crop in enumerate(read) if isinstance(crop, np.ndarray)]
     crops, people = [read[row] for row in usable], np.array([fitted[row][0] for row in usable])
 
-    def report(label, describe, cohort=NO_COHORT):
-        cells = [figures([describe(p) for p in parts], cohort, names) for parts in (clean, poor)]
+    def report(label, vectors, cohort=NO_COHORT):
+        cells = [figures([vectors(p) for p in parts], cohort, names) for parts in (clean, poor)]
         row(label, *cells[0], *cells[1])
 
     def fitted_without_copies(views):
@@ -90,8 +90,8 @@ def main():
     )
     report("Eigen-patches for pixels, one view", fitted_without_copies(model.views[:1]))
     report("+ the other views", fitted_without_copies(model.views))
-    report("+ degraded training copies", model.describe)
-    report("+ cohort normalisation: the shipped model", model.describe, model.cohort)
+    report("+ degraded training copies", model.vectors)
+    report("+ cohort normalisation: the shipped model", model.vectors, model.cohort)
 
 
 if __name__ == "__main__":

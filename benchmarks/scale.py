@@ -17,12 +17,12 @@ from pathlib import Path
 import numpy as np
 from tables import heading, row
 
-from eigenfaces import Box, Recognizer
+from eigenfaces import Box
 from eigenfaces.model import load_model
+from eigenfaces.model.enrolled import Enrolled
 from eigenfaces.photos import find_photos
-from eigenfaces.steps.decide import encoder_of
 from eigenfaces.steps.project.projection import unit_length
-from eigenfaces.storage import Gallery, NewFace, VectorCache
+from eigenfaces.storage import Gallery, NewFace
 
 # A child's peak memory starts from its parent's, so a small process does the measuring.
 MEASURE = """
@@ -59,7 +59,9 @@ def synthetic_gallery(path, people, model):
         NewFace(f"person {number}", f"{number:064}", Box(0, 0, 9, 9), None, crop, vector)
         for number, vector in enumerate(random_vectors(people, model))
     )
-    gallery.add(faces, VectorCache(gallery.file, encoder_of(model)))
+    enrolled = Enrolled(gallery, model)
+    gallery.add(faces, enrolled.cache)
+    enrolled.save_templates()
     return path
 
 
@@ -102,8 +104,8 @@ def main():
         few, many = (measure(eigenfaces(small, "recognize", f)) for f in (library / "0", library))
         compare(f"{10 * len(photos):,} photos", many, f"{len(photos)} photos", few)
 
-        matcher = Recognizer(large).namer.current()[1]
-        templates = np.ascontiguousarray(matcher.templates[:, : model.dimensions])
+        with Enrolled(Gallery(large), model).current() as matcher:
+            templates = np.ascontiguousarray(matcher.templates.vectors)
         for batch in (random_vectors(size, model) for size in (16, 256)):
             ours, bare = (
                 min(timeit.repeat(work, number=1, repeat=7))

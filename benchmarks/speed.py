@@ -19,10 +19,10 @@ import numpy as np
 from PIL import Image
 from tables import heading, row
 
-from eigenfaces import Recognizer
 from eigenfaces.base.paths import YUNET_FILE
 from eigenfaces.base.threads import one_thread_each
 from eigenfaces.photos import find_people, find_photos, open_photo
+from eigenfaces.recognizer import Engine, Question
 from eigenfaces.steps.find.finder import crop_face
 
 PEERS = ("OpenCV LBPH", "dlib")
@@ -62,16 +62,17 @@ def peer_seconds(python, peer, enrolled, sets):
 
 def steps(recognizer, paths):
     """Seconds a photo in each step, for photos small enough to be decoded once."""
-    finder, model = recognizer.pipeline.finder, recognizer.model
+    finder, model = recognizer.pipeline.finder, recognizer.pipeline.model
     decode, _ = each(lambda ps: [open_photo(path).grey() for path in ps], paths)
     photos = [open_photo(path) for path in paths]
     find, found = each(lambda ps: map(finder.find, ps), photos)
     faces = [(photo, f.points) for photo, some in zip(photos, found, strict=True) for f in some]
     align, _ = each(lambda fs: [model.aligner.align(p.grey(), points) for p, points in fs], faces)
     cut, crops = each(lambda fs: [crop_face(*face) for face in fs], faces)
-    describe, vectors = each(lambda cs: model.describe(np.array(cs)), crops)
-    matcher = recognizer.namer.current()[1]
-    match, _ = each(lambda vs: map(matcher.match, np.array_split(vs, len(vs) // 16)), vectors)
+    describe, vectors = each(lambda cs: model.vectors(np.array(cs)), crops)
+    match, _ = each(
+        lambda vs: map(recognizer.enrolled.match, np.array_split(vs, len(vs) // 16)), vectors
+    )
     share = len(faces) / len(paths)
     return decode, find - share * align, share * (align + cut), share * describe, share * match
 
@@ -87,8 +88,8 @@ def main():
 
     with tempfile.TemporaryDirectory() as scratch:
         large = large_photos(arguments.shared / "formats/heic/arrow.heic", known, Path(scratch))
-        ours = {d: Recognizer(Path(scratch, "gallery"), detector=d) for d in ("haar", "yunet")}
-        list(ours["haar"].enroll_all(enrolled))
+        ours = {d: Engine(Path(scratch, "gallery"), detector=d) for d in ("haar", "yunet")}
+        list(ours["haar"].enroller().files(enrolled))
         peers = {
             peer: peer_seconds(arguments.peers, peer, enrolled, [known, large])
             for peer in (PEERS if arguments.peers else ())
@@ -106,11 +107,13 @@ def main():
         for detector, recognizer in ours.items():
             # Turn about, so that a machine whose pace drifts favours neither.
             runs = [
-                each(partial(recognizer.recognize_all, jobs=jobs), known, repeats=1)
+                each(
+                    partial(recognizer.recognize_all, asked=Question(), jobs=jobs), known, repeats=1
+                )
                 for jobs in (1, 2) * 5
             ]
             small, both = (min(seconds for seconds, _ in runs[start::2]) for start in (0, 1))
-            big, found = each(partial(recognizer.recognize_all, jobs=1), large)
+            big, found = each(partial(recognizer.recognize_all, asked=Question(), jobs=1), large)
             assert runs[0][1] == runs[1][1], "two threads changed the output"
             assert [bool(result.faces) for result in found] == [False, True] * 4
             gains[detector] = small / both

@@ -51,7 +51,7 @@ def film(photo, path, seed, size, frame_rate, seconds):
 
 
 def appearances(recognizer, path, rate, out=None):
-    return list(watch(recognizer, VideoFile(path), rate, out))
+    return list(watch(recognizer._engine, VideoFile(path), rate, out))
 
 
 def every_frame(recognizer, path):
@@ -128,7 +128,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         folder, some = Path(scratch), slice(None, None, arguments.every)
         recognizer = Recognizer(folder / "album.gallery", detector=arguments.detector)
-        list(recognizer.enroll_all(enrolled))
+        list(recognizer._engine.enroller().files(enrolled))
         alone = next(photo for _, photo in known if len(recognizer.recognize(photo)) == 1)
         fast = speed(recognizer, alone, folder)
         held = naming(recognizer, known[some], strangers[some], folder)

@@ -9,15 +9,9 @@ if TYPE_CHECKING:
     from eigenfaces import plots
     from eigenfaces.base.geometry import Box
     from eigenfaces.pca.estimator import PCA
-    from eigenfaces.recognizer import (
-        Candidate,
-        Enrolment,
-        Face,
-        Person,
-        Recognizer,
-        Skipped,
-        Verification,
-    )
+    from eigenfaces.recognizer import Recognizer
+    from eigenfaces.recognizer.results import Candidate, Enrolment, Face, Skipped, Verification
+    from eigenfaces.storage import Person
 
 __all__ = [
     "PCA",
@@ -33,7 +27,12 @@ __all__ = [
     "plots",
 ]
 
-_HOMES = {"PCA": "eigenfaces.pca.estimator", "Box": "eigenfaces.base.geometry"}
+_HOMES = {
+    "PCA": "pca.estimator",
+    "Box": "base.geometry",
+    "Person": "storage",
+    "Recognizer": "recognizer",
+}
 
 
 def __getattr__(name: str) -> Any:
@@ -42,7 +41,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name == "plots":
         return import_module("eigenfaces.plots")
-    return getattr(import_module(_HOMES.get(name, "eigenfaces.recognizer")), name)
+    return getattr(import_module("eigenfaces." + _HOMES.get(name, "recognizer.results")), name)
 
 
 def __dir__() -> list[str]:

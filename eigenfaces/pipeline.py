@@ -49,7 +49,7 @@ class Pipeline:
 
     def faces(self, photo: Photo) -> list[FoundFace]:
         """Every face, the subject first."""
-        return self.describe(photo, self.finder.find(photo))
+        return self.faces_at(photo, self.finder.find(photo))
 
     def face_at(self, photo: Photo, box: Box) -> FoundFace:
         """The face in ``box``, whether or not a detector would find it."""
@@ -57,14 +57,14 @@ class Pipeline:
         found = max(self.finder.find(photo), key=lambda face: face.box.overlap(box), default=None)
         if found is None or found.box.overlap(box) < 0.5:
             found = self.finder.place(photo, box)
-        return self.describe(photo, [found])[0]
+        return self.faces_at(photo, [found])[0]
 
-    def describe(self, photo: Photo, placed: list[PlacedFace]) -> list[FoundFace]:
+    def faces_at(self, photo: Photo, placed: list[PlacedFace]) -> list[FoundFace]:
         if not placed:
             photo.grey(0)  # a damaged file is an error, even if too small to be searched
             return []
         crops = [crop_face(photo, face.points) for face in placed]
-        vectors = self.model.describe(np.stack(crops))
+        vectors = self.model.vectors(np.stack(crops))
         return [
             FoundFace(face.box, face.points, crop, vector)
             for face, crop, vector in zip(placed, crops, vectors, strict=True)

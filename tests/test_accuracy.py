@@ -6,7 +6,6 @@ import pytest
 from eigenfaces.model import load_model
 from eigenfaces.photos import find_people, find_photos
 from eigenfaces.pipeline import Pipeline
-from eigenfaces.steps.decide import Matcher
 from eigenfaces.training.train import train
 
 
@@ -23,7 +22,7 @@ def orl_vectors(model, shared):
 
 def outcomes(model, enrolled, known, strangers=()):
     """Shares nearest, named right and wrongly named, where ``known[i]`` are person i's photos."""
-    matcher = Matcher.from_people(model, enrolled)
+    matcher = model.matcher(enrolled)
     matches = [(i, match) for i, vectors in enumerate(known) for match in matcher.match(vectors)]
     nearest = np.array([match.person == i for i, match in matches])
     named = np.array([match.false_accept_rate <= 0.01 for _, match in matches])

@@ -16,7 +16,7 @@ LAYERS = """
     storage model
     pipeline
     datasets plots training evaluation
-    denoising recognizer video library
+    denoising library recognizer video
     web cli
     __init__ __main__
 """.split()  # noqa: SIM905 (a line for each layer)

@@ -28,6 +28,10 @@ class Box(NamedTuple):
         height = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
         return max(width, 0) * max(height, 0)
 
+    def same_face(self, other: "Box") -> bool:
+        """Two looks draw different boxes round one face, but one box lies mostly in the other."""
+        return 2 * self.shared_area(other) > min(self.area, other.area)
+
     def overlap(self, other: "Box") -> float:
         """Intersection over union, from 0 (apart) to 1 (the same)."""
         shared = self.shared_area(other)

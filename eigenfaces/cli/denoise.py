@@ -55,7 +55,7 @@ def denoise(
             raise typer.BadParameter(f"it would overwrite {role}.", param_hint="--compare")
 
     from eigenfaces import denoising
-    from eigenfaces.recognizer.models import choose_model
+    from eigenfaces.model.choice import choose_model
     from eigenfaces.storage import Gallery
 
     chosen = choose_model(model, Gallery(gallery)).model

@@ -9,10 +9,11 @@ import typer
 from eigenfaces.base.errors import DatasetError
 from eigenfaces.base.names import counted
 from eigenfaces.cli import options, output
+from eigenfaces.cli.advice import worded
 from eigenfaces.cli.options import Detector, Format
 
 if TYPE_CHECKING:
-    from eigenfaces.recognizer import Enrolment
+    from eigenfaces.recognizer.results import Enrolment
 
 _COLUMNS = ("name", "added", "already_enrolled", "skipped")
 
@@ -57,21 +58,20 @@ def enroll(
     """
     if not paths and (strangers is None or name is not None):
         raise typer.BadParameter("say which photos to enrol.", param_hint="PATH")
-    from eigenfaces.recognizer import Enrolment, Recognizer
+    from eigenfaces.recognizer import Engine
+    from eigenfaces.recognizer.results import Enrolment
 
     photos, strays = _whose_photos(paths or [], name, strangers)
     _tell(strays)
     outcomes: dict[str | None, list[Enrolment]] = defaultdict(list)
-    recognizer = Recognizer(gallery, model=model, detector=detector)
+    engine = Engine(gallery, model=model, detector=detector)
     with output.progress("Enrolling", len(photos)) as advance:
-        for person, outcome in recognizer.enroll_all(
-            photos, face=face, replace=replace, jobs=jobs, scheduler=scheduler
-        ):
+        for person, outcome in engine.enroller(face, replace).files(photos, jobs, scheduler):
             _tell(outcome)
             outcomes[person].append(outcome)
             advance()
     totals = {person: Enrolment.total(outcomes[person]) for person in dict(photos)}
-    _report(totals, strays, format, recognizer.gallery.path)
+    _report(totals, strays, format, engine.gallery.path)
     if any(skipped.unreadable for total in totals.values() for skipped in total.skipped):
         raise typer.Exit(1)
 
@@ -82,7 +82,7 @@ def _whose_photos(
     """Each photo with its person, and those that are skipped because they are nobody's."""
     from eigenfaces.base.names import clean_name
     from eigenfaces.photos import find_people, find_photos
-    from eigenfaces.recognizer import Enrolment, Skipped
+    from eigenfaces.recognizer.results import Enrolment, Skipped
 
     def every_photo(places: list[Path]) -> list[Path]:
         if found := list(find_photos(places)):
@@ -116,7 +116,7 @@ def _tell(outcome: "Enrolment") -> None:
 def _report(
     totals: dict[str | None, "Enrolment"], strays: "Enrolment", format: Format, gallery: Path
 ) -> None:
-    from eigenfaces.recognizer import Enrolment
+    from eigenfaces.recognizer.results import Enrolment
 
     people = {name: total for name, total in totals.items() if name is not None}
     rows = [(name, *_counts(total)) for name, total in people.items()]
@@ -127,7 +127,7 @@ def _report(
             {
                 "added": everyone.added,
                 "already_enrolled": everyone.already_enrolled,
-                "skipped": [{"path": one.path, "reason": one.reason} for one in skipped],
+                "skipped": [{"path": one.path, "reason": worded(one.reason)} for one in skipped],
                 "people": [dict(zip(_COLUMNS, row, strict=True)) for row in rows],
                 "strangers_added": strangers.added if strangers else 0,
             }

@@ -190,8 +190,8 @@ class _Run:
 
 def _pipelines(models: list[Path] | None, detector: str) -> dict[str, "Pipeline"]:
     from eigenfaces.model import load_model
+    from eigenfaces.model.choice import SHIPPED
     from eigenfaces.pipeline import Pipeline
-    from eigenfaces.recognizer.models import SHIPPED
 
     def load(name: str) -> "Pipeline":
         path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for "~old.npz")

@@ -93,10 +93,10 @@ def check(
     format: options.FormatOption = Format.table,
 ) -> None:
     """Look for misfiled photos, one person under two names, and people with too few photos."""
-    from eigenfaces.recognizer import Recognizer
+    from eigenfaces.recognizer import Engine
     from eigenfaces.recognizer.checking import Finding, check_gallery
 
-    findings = check_gallery(Recognizer(gallery, model=model))
+    findings = check_gallery(Engine(gallery, model=model))
     if format is Format.json:
         output.emit_json({"findings": [asdict(finding) for finding in findings]})
     elif format is Format.csv:

@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
-DEFAULT_RATE = 0.01
+from eigenfaces.steps.decide import verdict
+
+DEFAULT_RATE = verdict.DEFAULT_RATE
 
 
 class Format(StrEnum):

@@ -14,6 +14,7 @@ import typer
 
 from eigenfaces.base.errors import EigenfacesError
 from eigenfaces.base.names import spreadsheet_text, terminal_text
+from eigenfaces.cli.advice import worded
 from eigenfaces.cli.options import Format
 
 T = TypeVar("T")
@@ -26,7 +27,7 @@ def emit(line: str = "") -> None:
 
 def note(message: str) -> None:
     """Say something that is not a result."""
-    print(terminal_text(message), file=sys.stderr)
+    print(terminal_text(worded(message)), file=sys.stderr)
 
 
 def warn(message: str) -> None:

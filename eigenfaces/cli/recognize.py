@@ -14,7 +14,7 @@ from eigenfaces.cli.options import Detector, Format
 
 if TYPE_CHECKING:
     from eigenfaces.photos import OutputFolder
-    from eigenfaces.recognizer import PhotoResult
+    from eigenfaces.recognizer.results import PhotoResult
 
 
 def recognize(
@@ -50,22 +50,15 @@ def recognize(
 ) -> None:
     """Name the faces in photos, or say that they are unknown."""
     from eigenfaces.photos import OutputFolder
-    from eigenfaces.recognizer import Recognizer
+    from eigenfaces.recognizer import Engine, Question
 
-    recognizer = Recognizer(gallery, model=model, detector=detector)
-    recognizer.gallery.require_people()
-    names = recognizer.namer.current()[0].names
+    engine = Engine(gallery, model=model, detector=detector)
+    names = engine.names()
     listing = ByPerson(format, names) if by_person else ByPhoto(format, names, bool(top))
     marked, copies = (OutputFolder(root) if root else None for root in (annotate, copy_to))
     outputs = [root for root in (annotate, copy_to) if root]
-    results = recognizer.recognize_all(
-        _inputs(paths, outputs),
-        false_accept_rate=false_accept_rate,
-        top=top or 0,
-        neighbors=neighbors,
-        jobs=jobs,
-        scheduler=scheduler,
-    )
+    asked = Question(false_accept_rate, top or 0, neighbors)
+    results = engine.recognize_all(_inputs(paths, outputs), asked, jobs=jobs, scheduler=scheduler)
     seen = failed = False
     bar = output.progress("Recognising", lambda: sum(1 for _ in _inputs(paths, outputs)))
     with closing(results), bar as advance:

@@ -26,12 +26,12 @@ def serve(
             "serve needs the web extra. From the folder that you installed eigenfaces from, run: "
             'pip install ".[web]"'
         )
-    from eigenfaces.recognizer import Recognizer
+    from eigenfaces.recognizer import Engine
     from eigenfaces.web import Server
 
-    recognizer = Recognizer(gallery, model=model, detector=detector)
-    server = Server(recognizer, port, false_accept_rate)
+    engine = Engine(gallery, model=model, detector=detector)
+    server = Server(engine, port, false_accept_rate)
     with suppress(KeyboardInterrupt):  # the usual way to stop, so not a failure
-        output.note(f"Serving {recognizer.gallery.path}. Open this link; Ctrl-C stops.")
+        output.note(f"Serving {engine.gallery.path}. Open this link; Ctrl-C stops.")
         output.emit(server.link)
         server.run()

@@ -43,17 +43,16 @@ def watch(
 ) -> None:
     """List who appears in a video or before a camera, and when."""
     from eigenfaces import video
-    from eigenfaces.recognizer import Recognizer
+    from eigenfaces.recognizer import Engine
 
-    recognizer = Recognizer(gallery, model=model, detector=detector)
-    recognizer.gallery.require_people()
-    listing = _Listing(format, recognizer.namer.current()[0].names)
+    engine = Engine(gallery, model=model, detector=detector)
+    listing = _Listing(format, engine.names())
     live = source.isascii() and source.isdigit()
     frames = video.Camera(int(source)) if live else video.VideoFile(Path(source))
     with (
         _on_interrupt(frames.stop) as interrupts,
         output.progress("Watching", frames.length, "frames") as advance,
-        closing(video.watch(recognizer, frames, false_accept_rate, out, advance)) as appearances,
+        closing(video.watch(engine, frames, false_accept_rate, out, advance)) as appearances,
     ):
         if live:
             output.note(f"Watching camera {source}. Press Ctrl-C to stop.")

@@ -13,8 +13,7 @@ from eigenfaces.evaluation.attempts import Attempt, Attempts
 from eigenfaces.evaluation.metrics import rank_of
 from eigenfaces.evaluation.splits import Split, by_person
 from eigenfaces.pipeline import Pipeline
-from eigenfaces.recognizer.results import rounded_score
-from eigenfaces.steps.decide import Matcher
+from eigenfaces.steps.decide.verdict import DEFAULT_RATE, is_named, rounded_score
 
 
 @dataclass(frozen=True)
@@ -102,7 +101,7 @@ class Identification:
 def identify(
     pipeline: Pipeline,
     splits: Sequence[Split],
-    false_accept_rate: float = 0.01,
+    false_accept_rate: float = DEFAULT_RATE,
     *,
     jobs: int | None = None,
     progress: Progress = quietly,
@@ -151,8 +150,8 @@ def _round(pipeline: Pipeline, subjects: Subjects, split: Split, limit: float) -
     if not (people and rows):
         return Round(people, attempts, scores, None)
 
-    matcher = Matcher.from_people(
-        pipeline.model, [np.array([subjects.vectors[p] for p in own]) for own in people.values()]
+    matcher = pipeline.model.matcher(
+        [np.array([subjects.vectors[p] for p in own]) for own in people.values()]
     )
     vectors = np.array([subjects.vectors[attempts[row].photo] for row in rows])
     scores[rows] = matcher.scores(vectors)
@@ -160,6 +159,6 @@ def _round(pipeline: Pipeline, subjects: Subjects, split: Split, limit: float) -
     for row, match in zip(rows, matcher.match(vectors), strict=True):
         name, path, known = probes[row]
         rank = rank_of(scores[row], columns[name]) if name in columns else np.inf
-        named = match.false_accept_rate <= limit
+        named = is_named(match.false_accept_rate, limit)
         attempts[row] = Attempt(path, name, known, names[match.person], match.score, named, rank)
-    return Round(people, attempts, scores, matcher.caution)
+    return Round(people, attempts, scores, matcher.rates.caution)

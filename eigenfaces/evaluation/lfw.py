@@ -16,9 +16,8 @@ from eigenfaces.evaluation.metrics import best_threshold
 from eigenfaces.evaluation.pairs import Fold, PairResults
 from eigenfaces.photos import open_photo
 from eigenfaces.pipeline import Pipeline
-from eigenfaces.steps.decide import compare
 from eigenfaces.steps.find.finder import FaceFinder, crop_face
-from eigenfaces.steps.match.cohort import pair_scores
+from eigenfaces.steps.match.cohort import Profiles, pair_scores
 from eigenfaces.training.projection import Described, describe_faces, fit_cohort, fit_projection
 from eigenfaces.training.train import COPIES
 
@@ -65,10 +64,8 @@ def view_1(
     photos = sorted({photo for pair in pairs for photo in (pair.first, pair.second)})
     faces = _read(pipeline.finder, home / _PHOTOS, photos, jobs, progress)
     crops = progress(faces.crops, "Describing faces")
-    vectors = np.concatenate(
-        list(map_in_order(lambda c: model.describe(c[None]), crops, jobs=jobs))
-    )
-    scores = faces.of_pairs(pairs, lambda one, other: compare(model, *vectors[[one, other]])[0])
+    vectors = np.concatenate(list(map_in_order(lambda c: model.vectors(c[None]), crops, jobs=jobs)))
+    scores = faces.of_pairs(pairs, lambda one, other: model.compare(*vectors[[one, other]])[0])
     threshold = model.reference.tail.score_at(VIEW_1_RATE)
     fold = Fold(pairs, scores, scores >= threshold, threshold)
     cautions = [] if model.reference.calibrated else [_UNCALIBRATED]
@@ -121,7 +118,7 @@ def _test(plan: Plan, faces: _Faces, described: Described) -> Fold:
     projection = fit_projection(training, people[fitted])
     cohort = fit_cohort(projection, training, people[fitted])
 
-    def profiles(rows: NDArray) -> NDArray:
+    def profiles(rows: NDArray) -> Profiles:
         return cohort.profiles(projection.vectors([view[rows] for view in described.originals()]))
 
     def scores(pairs: list[Pair]) -> NDArray:

@@ -11,7 +11,7 @@ from eigenfaces.datasets.lfw import Pair
 from eigenfaces.evaluation import metrics
 from eigenfaces.evaluation.metrics import Share
 from eigenfaces.pipeline import Pipeline
-from eigenfaces.recognizer.results import rounded_score
+from eigenfaces.steps.decide.verdict import rounded_score
 
 
 @dataclass(frozen=True)

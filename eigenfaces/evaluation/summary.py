@@ -7,10 +7,10 @@ from eigenfaces.evaluation.identify import Identification
 from eigenfaces.evaluation.lfw import VIEW_1_RATE
 from eigenfaces.evaluation.metrics import Share
 from eigenfaces.evaluation.pairs import PairResults
+from eigenfaces.steps.decide.verdict import DEFAULT_RATE
 
 Result: TypeAlias = Identification | PairResults
 
-_HINDSIGHT_RATE = 0.01
 RANKS = 20
 INTERVAL_NOTE = (
     "Intervals are 95%, from resampling people: they say what to expect of other people "
@@ -77,7 +77,7 @@ def _of_photos(result: Identification) -> Summary:
         Figure(
             "named_right_at_1_percent",
             "Named right if 1% of strangers are",
-            attempts.named_right_at(_HINDSIGHT_RATE),
+            attempts.named_right_at(DEFAULT_RATE),
         ),
         Figure("no_face", "No face, or unreadable", attempts.no_face),
     ]
@@ -108,7 +108,7 @@ def _photo_notes(result: Identification) -> list[str]:
     strangers = len({one.photo for one in result.attempts.strangers})
     if not strangers:
         notes.append("There were no strangers' faces, so how often they are named is not measured.")
-    elif strangers < 1 / _HINDSIGHT_RATE:
+    elif strangers < 1 / DEFAULT_RATE:
         notes.append("Fewer than 100 photos of strangers are too few to measure a rate of 1%.")
     if result.skipped:
         skipped = f"{len(result.skipped):,} of the photos to enrol"

@@ -26,8 +26,8 @@ def check_model(model: Model) -> None:
             for view in model.views
         ),
         "cohort": model.cohort.vectors.shape[1:] == (model.dimensions,),
-        "calibration": profiles.shape[1:] == (model.dimensions + 2,)
-        and (profiles[:, -1] > 0).all()
+        "calibration": profiles.vectors.shape[1:] == (model.dimensions,)
+        and (profiles.spreads > 0).all()
         and tail.scores.shape == tail.log_shares.shape == (len(tail.scores),)
         and len(tail.scores) > 0
         and (np.diff(tail.scores) >= 0).all()
@@ -43,4 +43,4 @@ def check_model(model: Model) -> None:
             raise ValueError(f"its {part} is inconsistent")
     # The remaining shapes are right if a crop gets through.
     with np.errstate(over="raise", invalid="raise"):
-        model.describe(np.zeros((1, *CROP_SHAPE), np.uint8))
+        model.vectors(np.zeros((1, *CROP_SHAPE), np.uint8))

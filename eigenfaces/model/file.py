@@ -19,12 +19,13 @@ from eigenfaces.steps.align.aligner import Aligner
 from eigenfaces.steps.decide.reference import Reference
 from eigenfaces.steps.decide.tail import Tail
 from eigenfaces.steps.describe.descriptors import PatchView, PixelView, View, Window
-from eigenfaces.steps.match.cohort import Cohort
+from eigenfaces.steps.match.cohort import Cohort, Profiles
 from eigenfaces.steps.project.face_space import FaceSpace
 from eigenfaces.steps.project.projection import BlockBases, Projection
 
 FORMAT_VERSION = 1
 SHIPPED_MODEL = "model.npz"
+_MAKE_VECTORS = ("aligner", "view", "matrix", "offset", "cohort")  # how those arrays' names begin
 _LARGEST = 500_000_000  # bytes, unpacked
 
 
@@ -47,7 +48,7 @@ def load_model(path: Path | None = None) -> Model:
         raise
     except Exception as error:  # zipfile, numpy and json each have their own ways to object
         raise ModelError(f"{path}: not an eigenfaces model, or a damaged one ({error}).") from error
-    return replace(model, fingerprint=_fingerprint(entries))
+    return replace(model, fingerprints=_fingerprints(entries, header["windows"]))
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -56,10 +57,14 @@ def save_model(model: Model, path: Path) -> None:
         np.savez(stream, **_to_arrays(model))
 
 
-def _fingerprint(entries: list[zipfile.ZipInfo]) -> str:
-    """Reading has just verified each array's checksum, so together they identify it for free."""
+def _fingerprints(entries: list[zipfile.ZipInfo], settings: object) -> tuple[str, ...]:
+    """A hash of what makes vectors and templates, and the first release's, of the whole file.
+
+    Reading has just verified each array's checksum, so together they identify it for free.
+    """
     sums = sorted((entry.filename, entry.file_size, entry.CRC) for entry in entries)
-    return hashlib.sha256(json.dumps(sums).encode()).hexdigest()[:32]
+    own = [settings, *(one for one in sums if one[0].startswith(_MAKE_VECTORS))]
+    return tuple(hashlib.sha256(json.dumps(one).encode()).hexdigest()[:32] for one in (own, sums))
 
 
 def _to_arrays(model: Model) -> dict[str, Any]:
@@ -79,8 +84,8 @@ def _to_arrays(model: Model) -> dict[str, Any]:
         **_pack("matrix", model.projection.matrix),
         "offset": model.projection.offset,
         **_pack("cohort", model.cohort.vectors),
-        **_pack("reference", reference.profiles[:, :-2]),
-        "reference_cohort": reference.profiles[:, -2:],
+        **_pack("reference", reference.profiles.vectors),
+        "reference_cohort": np.column_stack([reference.profiles.means, reference.profiles.spreads]),
         "tail_scores": reference.tail.scores,
         "tail_log_shares": reference.tail.log_shares,
         "mean_face": space.mean,
@@ -117,7 +122,7 @@ def _from_arrays(file: Mapping[str, NDArray], header: dict[str, Any]) -> Model:
         Projection(tuple(blocks), unpack("matrix"), floats("offset")),
         Cohort(unpack("cohort")),
         Reference(
-            np.hstack([unpack("reference"), floats("reference_cohort")]),
+            Profiles.unpacked(np.hstack([unpack("reference"), floats("reference_cohort")])),
             Tail(floats("tail_scores"), floats("tail_log_shares"), float(header["tail_scale"])),
         ),
         FaceSpace(

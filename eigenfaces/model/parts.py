@@ -1,5 +1,6 @@
 """Everything that training learns, and what it makes of a crop."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,10 +9,13 @@ from numpy.typing import NDArray
 
 from eigenfaces.steps.align.aligner import Aligner
 from eigenfaces.steps.align.crop import CROP_SHAPE
+from eigenfaces.steps.decide.matcher import Matcher
+from eigenfaces.steps.decide.rates import Rates, sampled_people
 from eigenfaces.steps.decide.reference import Reference
 from eigenfaces.steps.describe.descriptors import View, describe, fold, unfold
 from eigenfaces.steps.filters import pooling_weights
-from eigenfaces.steps.match.cohort import Cohort
+from eigenfaces.steps.match.cohort import Cohort, pair_scores
+from eigenfaces.steps.match.people import templates
 from eigenfaces.steps.project.face_space import FaceSpace
 from eigenfaces.steps.project.projection import Projection
 
@@ -26,7 +30,9 @@ class Explanation:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """``fingerprint`` identifies a saved model; vectors compare only under the same one."""
+    """Vectors compare only under one fingerprint. A saved model's own comes first in
+    ``fingerprints``, and then the one that earlier versions gave the same file.
+    """
 
     aligner: Aligner
     views: tuple[View, ...]
@@ -35,13 +41,13 @@ class Model:
     reference: Reference
     face_space: FaceSpace
     metadata: dict[str, Any]
-    fingerprint: str = ""
+    fingerprints: tuple[str, ...] = ("",)
 
     @property
     def dimensions(self) -> int:
         return len(self.projection.matrix)
 
-    def describe(self, crops: NDArray[np.uint8]) -> NDArray:
+    def vectors(self, crops: NDArray[np.uint8]) -> NDArray:
         """(n, dimensions) unit vectors of (n, height, width) aligned crops."""
         vectors = np.empty((len(crops), self.dimensions), np.float32)
         # One at a time, so that a face's vector never depends, by rounding, on its company.
@@ -49,6 +55,22 @@ class Model:
             features = describe(self.views, crop, self.aligner.turn(crop))
             vector[:] = self.projection.vectors([view[None] for view in features])[0]
         return vectors
+
+    def template(self, vectors: NDArray) -> NDArray:
+        """One person's packed template. Galleries cache it under the fingerprint."""
+        return templates(self.cohort, [vectors]).packed()[0]
+
+    def matcher(self, people: Sequence[NDArray], strangers: NDArray | None = None) -> Matcher:
+        """For people who are in no gallery, from each one's (photos, d) vectors."""
+        means = templates(self.cohort, people)
+        sample = [people[row] for row in sampled_people(len(people))]
+        rates = Rates(self.cohort, self.reference, means, sample, strangers)
+        return Matcher(self.cohort, means, rates)
+
+    def compare(self, first: NDArray, second: NDArray) -> tuple[NDArray, NDArray]:
+        """Scores of pairs of (m, d) vectors, and the share of strangers' pairs that reach each."""
+        scores = pair_scores(self.cohort.profiles(first), self.cohort.profiles(second))
+        return scores, self.reference.tail.share(scores)
 
     def explain(self, crop: NDArray[np.uint8], other: NDArray) -> Explanation:
         """Which regions of ``crop`` raise or lower its cosine with the unit vector ``other``.

@@ -50,7 +50,7 @@ def plot_patches(model: Model) -> Figure:
     if not views:
         raise ModelError(
             "This model describes faces by their pixels, so it has no patch filters. "
-            "Use the shipped model, or train one with --descriptor patches."
+            "Use the shipped model, or one trained with the patches descriptor."
         )
     left = MARGIN + 124
     room = MARGIN + ROOM - left

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from eigenfaces.base.names import counted
 from eigenfaces.model import Model
+from eigenfaces.model.enrolled import Enrolled
 from eigenfaces.pca import BatchFit
-from eigenfaces.plots.inputs import vectors_in
 from eigenfaces.plots.lettering import wrapped
 from eigenfaces.plots.sheet import RULE, TOP, Sheet, percent
 from eigenfaces.steps.project.face_space import FACE_WINDOW
-from eigenfaces.storage import Gallery, VectorCache
+from eigenfaces.storage import Gallery
 
 _MOST_THUMBNAILS = 20
 _PEOPLE_AT_ONCE = 500
@@ -30,13 +30,15 @@ _THUMBNAIL = np.array([38.5, 49])
 
 def plot_map(model: Model, gallery: Gallery) -> Figure:
     """Every enrolled photo as a dot, with thumbnails for as many people as stay legible."""
-    cache = vectors_in(gallery, model)
+    gallery.require_people()
+    enrolled = Enrolled(gallery, model)
+    enrolled.catch_up()
     with gallery.file.reading():
-        roster = cache.roster()
-        people, shares = principal_places(cache, roster.ids)
+        ids, names = zip(*gallery.names().items(), strict=True)
+        people, shares = principal_places(enrolled, ids)
         centres = np.array([places.mean(axis=0) for places in people])
         shown = _spread_out(centres, _MOST_THUMBNAILS)
-        crops = [gallery.crops(roster.names[row], 1)[0] for row in shown]
+        crops = [gallery.crops(names[row], 1)[0] for row in shown]
     dots = np.concatenate(people)
 
     sheet = Sheet(TOP + _SIZE[1] + 52)
@@ -75,18 +77,18 @@ def plot_map(model: Model, gallery: Gallery) -> Figure:
         face = sheet.picture(x - _THUMBNAIL[0] / 2, y, _THUMBNAIL[0], crop[FACE_WINDOW.region])
         face.spines[:].set(color=colour, linewidth=1.8)
         ground = {"facecolor": "white", "linewidth": 0, "pad": 0.5, "alpha": 0.85}
-        for line, text in enumerate(wrapped(roster.names[row], 9, _CARD[0] - 3), 1):
+        for line, text in enumerate(wrapped(names[row], 9, _CARD[0] - 3), 1):
             below = y + _THUMBNAIL[1] + 11.5 * line
             sheet.write(x, below, text, 9, room=_CARD[0] - 3, ha="center", bbox=ground)
     return sheet
 
 
-def principal_places(cache: VectorCache, ids: Sequence[int]) -> tuple[list[NDArray], NDArray]:
+def principal_places(enrolled: Enrolled, ids: Sequence[int]) -> tuple[list[NDArray], NDArray]:
     """Each person's (photos, 2) places, and the two axes' shares of the variance."""
 
     def batches() -> Iterator[list[NDArray]]:
         for start in range(0, len(ids), _PEOPLE_AT_ONCE):
-            yield cache.vectors_of(ids[start : start + _PEOPLE_AT_ONCE])
+            yield list(map(enrolled.vectors, ids[start : start + _PEOPLE_AT_ONCE]))
 
     fit, photos = BatchFit(), 0
     for batch in batches():

@@ -1,6 +1,5 @@
 """A face beside the nearest enrolled people, and which of its regions made each score."""
 
-import logging
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,14 +7,15 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from eigenfaces.model import Explanation, Model
+from eigenfaces.model.enrolled import Enrolled
 from eigenfaces.photos import PhotoSource
 from eigenfaces.pipeline import FoundFace
 from eigenfaces.plots.heat import LOWERED, RAISED, heat_picture, tint
-from eigenfaces.plots.inputs import find_face, vectors_in
+from eigenfaces.plots.inputs import find_face
 from eigenfaces.plots.lettering import wrapped
 from eigenfaces.plots.sheet import FAINT, INK, MARGIN, ROOM, TOP, Sheet
 from eigenfaces.steps.align.crop import portrait
-from eigenfaces.steps.decide import check_rate, load_matcher
+from eigenfaces.steps.decide.verdict import DEFAULT_RATE, check_rate, is_named
 from eigenfaces.storage import Gallery
 
 _PEOPLE = 4
@@ -26,8 +26,6 @@ _HEAT_TOP = _FACES_TOP + _TILE_HEIGHT + 8
 _SUMS_TOP = _HEAT_TOP + _TILE_HEIGHT + 19
 _LINE = 16
 _TERMS = ("Regions that raised it", "Regions that lowered it", "Constant", "Cosine")
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ def plot_match(
     *,
     face: int = 1,
     detector: str = "auto",
-    false_accept_rate: float = 0.01,
+    false_accept_rate: float = DEFAULT_RATE,
 ) -> Figure:
     """The photo's face beside its nearest people, with a heat map of each one's cosine.
 
@@ -57,7 +55,7 @@ def plot_match(
     check_rate(false_accept_rate)
     found = find_face(model, photo, face, detector)
     neighbours, rate = _nearest(model, gallery, found)
-    named = rate <= false_accept_rate
+    named = is_named(rate, false_accept_rate)
 
     sheet = Sheet(_SUMS_TOP + len(_TERMS) * _LINE + 10)
     sheet.heading(
@@ -87,18 +85,14 @@ def plot_match(
 
 def _nearest(model: Model, gallery: Gallery, face: FoundFace) -> tuple[list[_Neighbour], float]:
     """The nearest people, best first, and the best one's false-accept rate."""
-    cache = vectors_in(gallery, model)
-    with gallery.file.reading():
-        roster, matcher = load_matcher(model, cache)
+    enrolled, neighbours = Enrolled(gallery, model), []
+    with enrolled.current() as matcher:
         (match,) = matcher.match(face.vector[None], top=_PEOPLE)
-        neighbours = []
         for row, score in match.candidates:
-            name, (vectors,) = roster.names[row], matcher.photos_of([row])
+            name, vectors = enrolled.name(row), enrolled.vectors(enrolled.ids[row])
             crop = gallery.crops(name)[np.argmax(vectors @ face.vector)]
-            explanation = model.explain(face.crop, roster.templates[row, : model.dimensions])
+            explanation = model.explain(face.crop, matcher.templates.vectors[row])
             neighbours.append(_Neighbour(name, score, crop, explanation))
-    if matcher.caution:
-        _log.warning("%s", matcher.caution)
     return neighbours, match.false_accept_rate
 
 

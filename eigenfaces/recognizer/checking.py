@@ -4,8 +4,8 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from eigenfaces.recognizer.recognizer import Recognizer
-from eigenfaces.steps.decide import look_alikes, odd_photos
+from eigenfaces.recognizer.engine import Engine
+from eigenfaces.steps.decide.audit import look_alikes, odd_photos
 
 _ENOUGH_PHOTOS = 3
 
@@ -22,21 +22,15 @@ class Finding:
     advice: str
 
 
-def check_gallery(recognizer: Recognizer) -> list[Finding]:
+def check_gallery(engine: Engine) -> list[Finding]:
     """Every finding, the kinds that cause wrong names first."""
-    gallery = recognizer.gallery
-    recognizer.namer.current()  # saves any missing vectors, which a reading transaction cannot
-    with gallery.file.reading():
-        roster, matcher = recognizer.namer.current()
-        names = roster.names
-        findings = [
-            _odd_photo(
-                names[odd.person],
-                None if odd.like is None else names[odd.like],
-                gallery.faces(names[odd.person])[odd.photo].path,
-            )
-            for odd in odd_photos(matcher)
-        ]
+    gallery, enrolled, findings = engine.gallery, engine.enrolled, []
+    with enrolled.current() as matcher:
+        names = list(gallery.names().values())
+        for row, name in enumerate(names):
+            for photo, like in odd_photos(matcher, row, enrolled.vectors(enrolled.ids[row])):
+                other = None if like is None else names[like]
+                findings.append(_odd_photo(name, other, gallery.faces(name)[photo].path))
         findings += [_same_person(names[a], names[b]) for a, b in look_alikes(matcher)]
         few = [person for person in gallery.people() if person.photos < _ENOUGH_PHOTOS]
     return findings + [_few_photos(person.name, person.photos) for person in few]

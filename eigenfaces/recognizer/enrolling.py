@@ -8,13 +8,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from eigenfaces.base.advice import Advice
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.base.geometry import Box
+from eigenfaces.base.names import clean_name
+from eigenfaces.model.choice import SHIPPED, ModelChoice
+from eigenfaces.model.enrolled import Enrolled
 from eigenfaces.photos import Photo, PhotoSource, open_photo
 from eigenfaces.pipeline import FoundFace, Pipeline, Scan
-from eigenfaces.recognizer.models import SHIPPED, ModelChoice
 from eigenfaces.recognizer.results import Enrolment, Skipped
-from eigenfaces.storage import Gallery, NewFace, Receipt, StoredFace, VectorCache
+from eigenfaces.storage import NewFace, Receipt, StoredFace
 
 # A commit costs several disk flushes, so photos share one; a kill loses at most this much work.
 _PHOTOS_PER_COMMIT = 32
@@ -30,23 +33,22 @@ Named = tuple[str | None, Path]
 class Enroller:
     """One enrolment's settings. ``face`` counts from 1; None takes each photo's subject."""
 
-    gallery: Gallery
-    cache: VectorCache
     pipeline: Pipeline
+    enrolled: Enrolled
     choice: ModelChoice
     face: int | None = None
     replace: bool = False
 
     def files(
-        self, photos: Iterable[Named], jobs: int | None, scheduler: str | None
+        self, photos: Iterable[Named], jobs: int | None = None, scheduler: str | None = None
     ) -> Iterator[tuple[str | None, Enrolment]]:
         """Enrol files in parallel, yielding each one's outcome once it is safely stored."""
         by_person: dict[str | None, list[Path]] = defaultdict(list)
         for name, path in photos:
-            by_person[name].append(path)
+            by_person[name if name is None else clean_name(name)].append(path)
         waiting: list[Named] = []
         for name, paths in by_person.items():
-            stored = _Stored(self.gallery.faces(name))
+            stored = _Stored(self.enrolled.gallery.faces(name))
             for path in paths:
                 if self.face is None and stored.has(path, alone_at_path=self.replace):
                     yield name, Enrolment(already_enrolled=1)
@@ -90,6 +92,7 @@ class Enroller:
                 yield from self._commit(batch)
                 batch, due = [], time.monotonic() + _SECONDS_PER_COMMIT
         yield from self._commit(batch)
+        self.enrolled.save_templates()
 
     def _commit(
         self, batch: Sequence[tuple[str | None, Scan]]
@@ -108,7 +111,7 @@ class Enroller:
                 yield name, self._outcome(name, scan, next(receipts))
 
     def _add(self, faces: list[NewFace]) -> list[Receipt]:
-        gallery, record = self.gallery, self.choice.record
+        gallery, record = self.enrolled.gallery, self.choice.record
         # Enrolling finished photos again is how a gallery is moved to another model.
         adopt = self.choice.adopt and gallery.own_model() != record
         if not faces and not (adopt and gallery.path.exists()):
@@ -117,7 +120,7 @@ class Enroller:
             if adopt:
                 gallery.set_own_model(record)
                 _log.info("The gallery's model is now %s.", record.path if record else SHIPPED)
-            return gallery.add(faces, self.cache, replace=self.replace)
+            return gallery.add(faces, self.enrolled.cache, replace=self.replace)
 
     def _pick(self, scan: Scan) -> FoundFace | Skipped:
         count = len(scan.faces)
@@ -128,20 +131,13 @@ class Enroller:
         if self.face is not None and self.face > count:
             return Skipped(scan.path, f"there is no face {self.face}: found {count}")
         if self.face is None and not scan.has_subject:
-            return Skipped(
-                scan.path,
-                f"{count} faces and none stands out; choose one with --face K "
-                "(recognize --annotate shows the numbers)",
-            )
+            return Skipped(scan.path, f"{count} faces and none stands out; {Advice.CHOOSE_FACE}")
         return scan.faces[(self.face or 1) - 1]
 
     def _outcome(self, name: str | None, scan: Scan, receipt: Receipt) -> Enrolment:
         twin = receipt.duplicate_of
         if twin and twin.name != name:
-            reason = (
-                f"this face is already enrolled as '{twin.name}'; "
-                "if that is wrong, take it away with gallery remove NAME --photo PATH"
-            )
+            reason = f"this face is already enrolled as '{twin.name}'; {Advice.REMOVE_PHOTO}"
             return Enrolment(skipped=(Skipped(scan.path, reason),))
         notes = []
         if not twin and self.face is None and len(scan.faces) > 1:
@@ -150,7 +146,7 @@ class Enroller:
         if name in owners and self.replace:
             notes.append("replaced the earlier photo from this path")
         elif name in owners and not twin:
-            notes.append("added beside a different photo from this path; --replace drops that one")
+            notes.append(f"added beside a different photo from this path; {Advice.REPLACE}")
         elif owners and not twin:
             notes.append("a different photo from this path is kept under another name")
         label = scan.path or "picture"

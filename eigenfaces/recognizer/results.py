@@ -93,7 +93,3 @@ class Enrolment:
             tuple(skipped for part in every for skipped in part.skipped),
             tuple(note for part in every for note in part.notes),
         )
-
-
-def rounded_score(score: float) -> float:
-    return round(float(score), 3)

@@ -1,6 +1,5 @@
 """What goes into a gallery and what comes out."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,25 +55,3 @@ class ModelRecord:
 
     path: Path
     fingerprint: str
-
-
-@dataclass(frozen=True)
-class Encoder:
-    """As much of a model as a gallery needs to know."""
-
-    fingerprint: str
-    describe: Callable[[NDArray], NDArray]
-    """(n, height, width) crops to (n, d) vectors."""
-    summarise: Callable[[NDArray], NDArray]
-    """One person's (n, d) vectors to their (w,) template."""
-
-
-@dataclass(frozen=True, eq=False)
-class Roster:
-    """Everyone in a gallery at one moment: ``ids``, ``names`` and ``templates`` share rows."""
-
-    revision: bytes
-    ids: list[int]
-    names: list[str]
-    templates: NDArray
-    strangers: NDArray | None

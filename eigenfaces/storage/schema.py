@@ -1,8 +1,8 @@
-"""The tables, as numbered migrations. Change them only by appending a migration."""
+"""The gallery's tables, as numbered migrations. Change them only by appending a migration."""
 
-import sqlite3
+from eigenfaces.base.advice import Advice
+from eigenfaces.storage.database import Schema
 
-APPLICATION_ID = int.from_bytes(b"EigF")
 PEOPLE_PER_BLOCK = 64
 
 MIGRATIONS: list[list[str]] = [
@@ -47,17 +47,10 @@ MIGRATIONS: list[list[str]] = [
     ],
 ]
 
-
-def migrate(db: sqlite3.Connection) -> None:
-    """Bring a new or older file up to date, wholly or not at all."""
-    # Nearly all of a gallery is large blobs, which load faster from large pages.
-    db.execute("PRAGMA page_size = 16384")
-    db.execute("BEGIN IMMEDIATE")
-    # Read under the lock: another process may just have done the work.
-    (done,) = db.execute("PRAGMA user_version").fetchone()
-    for version, statements in enumerate(MIGRATIONS[done:], start=done + 1):
-        for statement in statements:
-            db.execute(statement)
-        db.execute(f"PRAGMA user_version = {version}")
-    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    db.execute("COMMIT")
+GALLERY = Schema(
+    "gallery",
+    int.from_bytes(b"EigF"),
+    MIGRATIONS,
+    if_foreign=Advice.OTHER_GALLERY,
+    if_damaged="Restore a backup, or enrol into a new file.",
+)

@@ -8,15 +8,16 @@ from pathlib import Path
 
 from numpy.typing import NDArray
 
+from eigenfaces.base.advice import Advice
 from eigenfaces.base.errors import GalleryError
 from eigenfaces.base.geometry import Box
 from eigenfaces.base.names import clean_name, suggest
 from eigenfaces.base.paths import default_gallery
 from eigenfaces.storage.blobs import pack_crop, unpack_crop
-from eigenfaces.storage.cache import VectorCache, invalidate
-from eigenfaces.storage.file import GalleryFile
+from eigenfaces.storage.cache import VectorCache
+from eigenfaces.storage.database import Database
 from eigenfaces.storage.records import ModelRecord, NewFace, Person, Receipt, StoredFace
-from eigenfaces.storage.schema import PEOPLE_PER_BLOCK
+from eigenfaces.storage.schema import GALLERY, PEOPLE_PER_BLOCK
 
 
 class Gallery:
@@ -25,10 +26,10 @@ class Gallery:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         # Path.expanduser would raise for a file name such as "~old.gallery".
         self.path = Path(os.path.expanduser(default_gallery() if path is None else path))  # noqa: PTH111
-        self.file = GalleryFile(self.path)
+        self.file = Database(self.path, GALLERY)
 
     def revision(self) -> bytes:
-        """A value that changes whenever anyone changes the people or their faces."""
+        """A value that changes with the people and their faces, but not with their names."""
         with self.file.reading() as db:
             return _state(db)[0]
 
@@ -57,10 +58,16 @@ class Gallery:
             if db.execute("SELECT 1 FROM people LIMIT 1").fetchone():
                 return
         state = "Nobody is enrolled in" if self.path.exists() else "There is no gallery at"
-        raise GalleryError(
-            f"{state} {self.path}. Enrol people first, from a folder per person: "
-            "eigenfaces enroll FOLDER"
-        )
+        raise GalleryError(f"{state} {self.path}. {Advice.ENROL_FIRST}")
+
+    def names(self) -> dict[int, str]:
+        """Everyone's name, in order of id."""
+        with self.file.reading() as db:
+            return dict(db.execute("SELECT id, name FROM people ORDER BY id"))
+
+    def name_of(self, person: int) -> str:
+        with self.file.reading() as db:
+            return db.execute("SELECT name FROM people WHERE id = ?", (person,)).fetchone()[0]
 
     def id_of(self, name: str) -> int:
         """The id of someone who must be enrolled."""
@@ -69,7 +76,7 @@ class Gallery:
             if (person := _find(db, name)) is not None:
                 return person
             self.require_people()
-            hint = suggest(name, [known for (known,) in db.execute("SELECT name FROM people")])
+            hint = suggest(name, list(self.names().values()))
         raise GalleryError(f"Nobody called '{name}' is enrolled in {self.path}. {hint}".strip())
 
     def faces(self, name: str | None) -> list[StoredFace]:
@@ -85,6 +92,12 @@ class Gallery:
         with self.file.reading() as db:
             return [unpack_crop(png) for (png,) in db.execute(query, (self.id_of(name), limit))]
 
+    def crop(self, face: int) -> NDArray | None:
+        """One face's crop, or None if the face has gone."""
+        query = "SELECT png FROM faces LEFT JOIN crops ON face = id WHERE id = ?"
+        with self.file.reading() as db:
+            return next((unpack_crop(png) for (png,) in db.execute(query, (face,))), None)
+
     def add(
         self, faces: Iterable[NewFace], cache: VectorCache, *, replace: bool = False
     ) -> list[Receipt]:
@@ -93,7 +106,6 @@ class Gallery:
         With ``replace``, each face's person loses any other photo that had the same path.
         """
         receipts = []
-        unchanged: dict[int, dict[int, NDArray]] = {}
         with self._changing() as db:
             for face in faces:
                 name = None if face.name is None else clean_name(face.name)
@@ -108,31 +120,28 @@ class Gallery:
                 old = [other for other in receipt.same_path if replace and other.name == name]
                 if twin and not old:
                     continue
-                person = None if name is None else _open_person(db, name, cache, unchanged)
+                person = None if name is None else _open_person(db, name)
                 if not twin:
-                    cache.store(db, _insert(db, person, face), face.vector)
+                    cache.save_vectors({(_insert(db, person, face), face.digest): face.vector})
                 _delete(db, old)
-            for block, templates in unchanged.items():
-                cache.rebuild(db, block, templates)
         return receipts
 
     def rename(self, old: str, new: str, *, merge: bool = False) -> None:
         """Give someone another name. One that is taken needs ``merge``, which cannot be undone."""
         new = clean_name(new)
         self.id_of(old)  # before a write can create the file
-        with self._changing() as db:
+        with self.file.writing() as db:
             person, holder = self.id_of(old), _find(db, new)
             if holder is None or holder == person:
                 db.execute("UPDATE people SET name = ? WHERE id = ?", (new, person))
-            elif merge:
+                return
+            if not merge:
+                raise GalleryError(f"'{new}' is already enrolled. {Advice.MERGE}")
+            with self._changing():
                 db.execute("UPDATE faces SET person = ? WHERE person = ?", (holder, person))
                 db.execute("DELETE FROM people WHERE id = ?", (person,))
-                invalidate(db, person)
-                invalidate(db, holder)
-            else:
-                raise GalleryError(
-                    f"'{new}' is already enrolled. If the two are one person, add --merge."
-                )
+                _invalidate(db, person)
+                _invalidate(db, holder)
 
     def remove(self, faces: Iterable[StoredFace]) -> None:
         """Erase these faces, and anyone who is left with none."""
@@ -179,28 +188,22 @@ def _faces(db: sqlite3.Connection, condition: str, *values: object) -> list[Stor
 
 
 def _precedents(db: sqlite3.Connection, face: NewFace) -> Receipt:
-    # Two detectors draw different boxes round one face, but one box lies mostly in the other.
-    twins = (
-        other
-        for other in _faces(db, "digest = ?", face.digest)
-        if 2 * other.box.shared_area(face.box) > min(other.box.area, face.box.area)
-    )
+    twins = (one for one in _faces(db, "digest = ?", face.digest) if one.box.same_face(face.box))
     same_path = _faces(db, "path = ? AND digest != ?", _path_bytes(face), face.digest)
     return Receipt(next(twins, None), tuple(same_path))
 
 
-def _open_person(
-    db: sqlite3.Connection, name: str, cache: VectorCache, unchanged: dict[int, dict[int, NDArray]]
-) -> int:
-    """The id of someone about to change, enrolled if new. Notes their neighbours' templates."""
+def _invalidate(db: sqlite3.Connection, person: int) -> None:
+    """Drop every template that may have been made from this person's faces."""
+    db.execute("DELETE FROM templates WHERE block = ?", (person // PEOPLE_PER_BLOCK,))
+
+
+def _open_person(db: sqlite3.Connection, name: str) -> int:
+    """The id of someone about to change, enrolled if new."""
     person = _find(db, name)
     if person is None:
         (person,) = db.execute("SELECT coalesce(max(id), -1) + 1 FROM people").fetchone()
-    block = person // PEOPLE_PER_BLOCK
-    if block not in unchanged:
-        unchanged[block] = cache.templates_beside(db, block)
-        invalidate(db, person)
-    unchanged[block].pop(person, None)
+    _invalidate(db, person)
     db.execute("INSERT OR IGNORE INTO people VALUES (?, ?)", (person, name))
     return person
 
@@ -219,7 +222,7 @@ def _delete(db: sqlite3.Connection, faces: Iterable[StoredFace]) -> None:
         ).fetchone()
         db.execute("DELETE FROM faces WHERE id = ?", (face.id,))
         if person is not None:
-            invalidate(db, person)
+            _invalidate(db, person)
             db.execute(
                 "DELETE FROM people WHERE id = :id "
                 "AND NOT EXISTS (SELECT 1 FROM faces WHERE person = :id)",

@@ -1,4 +1,11 @@
-"""Fit the projection: PCA of each block, whitening within people, and PCA between them."""
+"""Fit the projection: PCA of each block, whitening within people, and PCA between them.
+
+For each view, with x a face's block weights and w their number:
+    W = (S + rI)^(−1/2)   S is the covariance of one person's photos, and r = _RIDGE × tr(S) / w
+    A = diag(g) V W       V, λ are the PCA of people's whitened means; g² ∝ λ / (λ + _SHRINK)
+V W is Fisher's discriminant (Belhumeur, Hespanha and Kriegman, 1997), with a ridge and with gains
+in place of a cut-off. A last PCA joins the views' Ax. The constants were set by trial.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

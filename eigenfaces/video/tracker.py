@@ -12,7 +12,7 @@ import cv2
 from eigenfaces.base.geometry import Box
 from eigenfaces.photos import Label, Photo, open_photo
 from eigenfaces.pipeline import FoundFace
-from eigenfaces.recognizer import Recognizer
+from eigenfaces.recognizer import Engine
 from eigenfaces.steps.align.crop import box_around
 from eigenfaces.steps.find.finder import PlacedFace
 from eigenfaces.video.sources import Frame
@@ -30,9 +30,9 @@ _PATIENCE_FRAMES = 3
 class Tracker:
     """``frame_time`` is how many seconds a frame lasts."""
 
-    def __init__(self, recognizer: Recognizer, false_accept_rate: float, frame_time: float) -> None:
-        self._recognizer = recognizer
-        self._pipeline = recognizer.pipeline
+    def __init__(self, engine: Engine, false_accept_rate: float, frame_time: float) -> None:
+        self._engine = engine
+        self._pipeline = engine.pipeline
         self._rate = false_accept_rate
         self._frame_time = frame_time
         self._tracks: list[Track] = []
@@ -50,7 +50,7 @@ class Tracker:
             self._detected_at = frame.time
             detected = self._pipeline.finder.find(photo, second_look=False)
             others = [face for face in detected if not _covers(face.box, list(pairs.values()))]
-            fresh = self._pipeline.describe(photo, others)
+            fresh = self._pipeline.faces_at(photo, others)
             pairs |= _pair([track for track in self._tracks if track not in pairs], fresh)
 
         for track in self._tracks:
@@ -59,7 +59,7 @@ class Tracker:
             else:
                 track.missed += 1
         self._tracks += [
-            Track(face, frame.time, self._recognizer, self._rate)
+            Track(face, frame.time, self._engine, self._rate)
             for face in fresh
             if not any(face is taken for taken in pairs.values())
         ]
@@ -86,7 +86,7 @@ class Tracker:
             box = box_around(points, photo.size)
             if evidence > _STILL_A_FACE and not _covers(box, placed):
                 placed.append(PlacedFace(box, points, evidence))
-        return self._pipeline.describe(photo, placed)
+        return self._pipeline.faces_at(photo, placed)
 
     def _end(self, ended: list[Track]) -> list[Appearance]:
         self._tracks = [track for track in self._tracks if track not in ended]
@@ -110,7 +110,7 @@ def _pair(tracks: list[Track], faces: list[FoundFace]) -> dict[Track, FoundFace]
 
 def _covers(box: Box, faces: Sequence[FoundFace | PlacedFace]) -> bool:
     """Whether ``box`` is mostly in the same place as one of ``faces``."""
-    return any(box.shared_area(face.box) > min(box.area, face.box.area) / 2 for face in faces)
+    return any(box.same_face(face.box) for face in faces)
 
 
 def _is_gone(track: Track, now: float) -> bool:

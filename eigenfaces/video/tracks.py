@@ -6,14 +6,14 @@ is left, and the end of the track spends the rest. By the union bound they add u
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from eigenfaces.pipeline import FoundFace
-from eigenfaces.recognizer import Recognizer
-from eigenfaces.steps.decide import rounded_rate
+from eigenfaces.recognizer import Engine, Question
+from eigenfaces.steps.decide.verdict import is_named, rounded_rate
+from eigenfaces.steps.project.projection import unit_length
 
 # A track is an appearance once it has lasted this long and the detector has found it twice.
 _SHORTEST = 0.19  # seconds: 0.2, with room for rounded timestamps
@@ -47,13 +47,13 @@ class Track:
     """``face`` is the latest sighting, at time ``last``, which was ``missed`` frames ago."""
 
     def __init__(
-        self, face: FoundFace, time: float, recognizer: Recognizer, false_accept_rate: float
+        self, face: FoundFace, time: float, engine: Engine, false_accept_rate: float
     ) -> None:
         self.face = face
         self.start = self.last = time
         self.missed = 0
         self.confirmed = False
-        self._recognizer = recognizer
+        self._engine = engine
         self._allowed = false_accept_rate
         self._detections = 1
         self._total = self._first = self._recent = face.vector
@@ -64,11 +64,11 @@ class Track:
     @property
     def name(self) -> str | None:
         """Once given, it never changes."""
-        return self._nearest if self._rate <= self._allowed else None
+        return self._nearest if is_named(self._rate, self._allowed) else None
 
     def likeness(self, face: FoundFace) -> float:
         """How like this track ``face`` is, up to 1; or 0 if it may be someone else's."""
-        recent, first = (float(_unit(look) @ face.vector) for look in (self._recent, self._first))
+        recent, first = (unit_length(np.array([self._recent, self._first])) @ face.vector).tolist()
         return recent if recent >= _LIKE_RECENT and first >= _LIKE_FIRST else 0
 
     def add(self, face: FoundFace, time: float, detected: bool) -> None:
@@ -94,11 +94,8 @@ class Track:
         if self.name:
             return
         self._unspent -= share
-        (match,) = self._recognizer.identify(_unit(self._total)[None], [self.face.box])
+        mean = replace(self.face, vector=unit_length(self._total))
+        ((match,),) = self._engine.identify([[mean]], Question())
         rate = rounded_rate(min(match.false_accept_rate * _POOLING / share, 1))
         if rate <= self._rate:
             self._nearest, self._rate = match.nearest, rate
-
-
-def _unit(vector: NDArray) -> NDArray:
-    return vector / np.linalg.norm(vector)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.base.paths import same_file
-from eigenfaces.recognizer import Recognizer
+from eigenfaces.recognizer import Engine
 from eigenfaces.video.recording import recording
 from eigenfaces.video.sources import Video, VideoFile
 from eigenfaces.video.tracker import Tracker
@@ -14,7 +14,7 @@ from eigenfaces.video.tracks import Appearance
 
 
 def watch(
-    recognizer: Recognizer,
+    engine: Engine,
     video: Video,
     false_accept_rate: float,
     out: Path | None = None,
@@ -26,7 +26,7 @@ def watch(
     """
     if out and isinstance(video, VideoFile) and same_file(out, video.path):
         raise PhotoError(f"{out}: this is the video being read. Give the copy another name.")
-    tracker = Tracker(recognizer, false_accept_rate, 1 / video.frame_rate)
+    tracker = Tracker(engine, false_accept_rate, 1 / video.frame_rate)
     copy = recording(out, video.frame_rate) if out else nullcontext()
     with copy as recorder, closing(video.frames()) as frames:
         for frame in frames:

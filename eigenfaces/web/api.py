@@ -4,21 +4,21 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Annotated, TypeVar
 
-import numpy as np
 from fastapi import APIRouter, Query, Request, Response, Security
 from fastapi.security import HTTPBearer
 
 from eigenfaces.base.errors import GalleryError, PhotoError
 from eigenfaces.base.names import clean_name
 from eigenfaces.photos import open_photo
-from eigenfaces.recognizer import Recognizer
+from eigenfaces.recognizer import Engine, Question
 from eigenfaces.web import answers
+from eigenfaces.web.advice import worded
 from eigenfaces.web.workers import PHOTO_BODY, Workers
 
 Result = TypeVar("Result")
 
 
-def api_routes(recognizer: Recognizer, workers: Workers, false_accept_rate: float) -> APIRouter:
+def api_routes(engine: Engine, workers: Workers, false_accept_rate: float) -> APIRouter:
     # This only describes the token. The guard has checked it already.
     token = HTTPBearer(description="The token in the link that serve printed.", auto_error=False)
     router = APIRouter(
@@ -32,7 +32,7 @@ def api_routes(recognizer: Recognizer, workers: Workers, false_accept_rate: floa
         """Name the faces in a photo."""
         try:
             faces = await workers.on_photo(
-                request, lambda photo: _faces(recognizer, photo, false_accept_rate)
+                request, lambda photo: _faces(engine, photo, false_accept_rate)
             )
         except PhotoError as error:
             response.status_code = 422
@@ -50,54 +50,56 @@ def api_routes(recognizer: Recognizer, workers: Workers, false_accept_rate: floa
     ) -> answers.Enrolment:
         """Add one face of a photo to a person, who may be new."""
         name = clean_name(name)
-        enroller = recognizer.enroller(face, replace=False)
+        enroller = engine.enroller(face, replace=False)
         done = await workers.on_photo(request, lambda photo: enroller.sources(name, [photo], None))
         if done.skipped and done.skipped[0].unreadable:
             raise PhotoError(done.skipped[0].reason)
-        return answers.Enrolment.model_validate(asdict(done))
+        skipped = [{"reason": worded(one.reason)} for one in done.skipped]
+        return answers.Enrolment.model_validate(asdict(done) | {"skipped": skipped})
 
     @router.get("/people")
     async def people() -> answers.People:
         """List who is enrolled."""
-        return await workers.on_gallery(lambda: _people(recognizer))
+        return await workers.on_gallery(lambda: _people(engine))
 
     @router.post("/rename")
     async def rename(old: str, new: str, merge: bool = False) -> answers.Renaming:
         """Give someone another name. If that is taken, `merge` makes the two one person."""
-        await workers.on_gallery(lambda: recognizer.rename(old, new, merge=merge))
+        await workers.on_gallery(lambda: engine.gallery.rename(old, new, merge=merge))
         return answers.Renaming(old=clean_name(old), new=clean_name(new))
 
     @router.post("/remove")
     async def remove(name: str) -> answers.Removal:
         """Erase a person from the gallery file."""
-        faces = await workers.on_gallery(lambda: recognizer.gallery.faces(name))
-        await workers.on_gallery(lambda: recognizer.remove(name))
+        await workers.on_gallery(lambda: engine.gallery.id_of(name))
+        faces = await workers.on_gallery(lambda: engine.gallery.faces(name))
+        await workers.on_gallery(lambda: engine.gallery.remove(faces))
         return answers.Removal(name=clean_name(name), removed=len(faces))
 
     return router
 
 
-def _faces(recognizer: Recognizer, photo: bytes, rate: float) -> list[answers.Face]:
-    found = recognizer.pipeline.faces(open_photo(photo))
-    vectors, boxes = np.array([face.vector for face in found]), [face.box for face in found]
-    named = _if_anyone(
-        recognizer, lambda: recognizer.identify(vectors, boxes, false_accept_rate=rate)
-    )
+def _faces(engine: Engine, photo: bytes, rate: float) -> list[answers.Face]:
+    found = engine.pipeline.faces(open_photo(photo))
+    named = _if_anyone(engine, lambda: engine.identify([found], Question(rate))[0])
     if named is None:
-        return [answers.Face(box=box) for box in boxes]
+        return [answers.Face(box=face.box) for face in found]
     return [answers.Face(**face.record()) for face in named]
 
 
-def _people(recognizer: Recognizer) -> answers.People:
-    caution = _if_anyone(recognizer, lambda: recognizer.namer.current()[1].caution)
-    listed = [answers.Person(**asdict(person)) for person in recognizer.people()]
-    return answers.People(people=listed, caution=caution)
+def _people(engine: Engine) -> answers.People:
+    def caution() -> str | None:
+        with engine.enrolled.current() as matcher:
+            return matcher.rates.caution and worded(matcher.rates.caution)
+
+    listed = [answers.Person(**asdict(person)) for person in engine.gallery.people()]
+    return answers.People(people=listed, caution=_if_anyone(engine, caution))
 
 
-def _if_anyone(recognizer: Recognizer, ask: Callable[[], Result]) -> Result | None:
+def _if_anyone(engine: Engine, ask: Callable[[], Result]) -> Result | None:
     """``ask()``, or None while nobody is enrolled, which is how the page starts."""
     try:
         return ask()
     except GalleryError:
         # With people there, either the first has just arrived or the fault is real and recurs.
-        return ask() if recognizer.people() else None
+        return ask() if engine.gallery.people() else None

@@ -11,7 +11,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from eigenfaces.base.errors import EigenfacesError, GalleryError
-from eigenfaces.recognizer import Recognizer
+from eigenfaces.recognizer import Engine
+from eigenfaces.web.advice import worded
 from eigenfaces.web.api import api_routes
 from eigenfaces.web.pictures import picture_routes
 from eigenfaces.web.workers import Workers
@@ -19,7 +20,7 @@ from eigenfaces.web.workers import Workers
 _STATIC = Path(__file__).parent / "static"
 
 
-def create_app(recognizer: Recognizer, false_accept_rate: float) -> FastAPI:
+def create_app(engine: Engine, false_accept_rate: float) -> FastAPI:
     app = FastAPI(
         title="eigenfaces",
         version="1",
@@ -30,8 +31,8 @@ def create_app(recognizer: Recognizer, false_accept_rate: float) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     workers = Workers()
-    app.include_router(api_routes(recognizer, workers, false_accept_rate), prefix="/api")
-    app.include_router(picture_routes(recognizer, workers), prefix="/page", include_in_schema=False)
+    app.include_router(api_routes(engine, workers, false_accept_rate), prefix="/api")
+    app.include_router(picture_routes(engine, workers), prefix="/page", include_in_schema=False)
 
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which cannot run
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -53,5 +54,5 @@ async def _failure(request: Request, error: Exception) -> JSONResponse:
             faults = (f"{fault['loc'][-1]}: {fault['msg'].lower()}." for fault in error.errors())
             return JSONResponse({"error": " ".join(faults)}, 422)
     # A damaged gallery's path, which its message gives, need not be valid text.
-    message = str(error).encode(errors="backslashreplace").decode()
+    message = worded(str(error)).encode(errors="backslashreplace").decode()
     return JSONResponse({"error": message}, 409 if isinstance(error, GalleryError) else 422)

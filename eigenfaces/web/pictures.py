@@ -9,15 +9,15 @@ from PIL import Image
 from eigenfaces.base.errors import NoFaceError
 from eigenfaces.photos import open_photo
 from eigenfaces.plots.heat import heat_picture
-from eigenfaces.recognizer import Recognizer
+from eigenfaces.recognizer import Engine
 from eigenfaces.steps.align.crop import portrait
-from eigenfaces.steps.decide import template
+from eigenfaces.steps.match.people import templates
 from eigenfaces.web.workers import Workers
 
 _PREVIEW_SIZE = (1600, 1600)
 
 
-def picture_routes(recognizer: Recognizer, workers: Workers) -> APIRouter:
+def picture_routes(engine: Engine, workers: Workers) -> APIRouter:
     router = APIRouter()
 
     @router.post("/preview")
@@ -26,11 +26,11 @@ def picture_routes(recognizer: Recognizer, workers: Workers) -> APIRouter:
 
     @router.post("/heat")
     async def heat(request: Request, name: str, face: Annotated[int, Query(ge=1)]) -> Response:
-        return await workers.on_photo(request, lambda photo: _heat(recognizer, photo, face, name))
+        return await workers.on_photo(request, lambda photo: _heat(engine, photo, face, name))
 
     @router.get("/portrait")
     async def first_portrait(name: str) -> Response:
-        (crop,) = await workers.on_gallery(lambda: recognizer.gallery.crops(name, limit=1))
+        (crop,) = await workers.on_gallery(lambda: engine.gallery.crops(name, limit=1))
         return _jpeg(Image.fromarray(portrait(crop)))
 
     return router
@@ -46,12 +46,14 @@ def _preview(content: bytes) -> Response:
     return response
 
 
-def _heat(recognizer: Recognizer, photo: bytes, number: int, name: str) -> Response:
-    faces, model = recognizer.pipeline.faces(open_photo(photo)), recognizer.model
+def _heat(engine: Engine, photo: bytes, number: int, name: str) -> Response:
+    faces, model = engine.pipeline.faces(open_photo(photo)), engine.pipeline.model
     if number > len(faces):
         raise NoFaceError(f"There is no face {number}: found {len(faces)}.")
     crop = faces[number - 1].crop
-    person = template(model, recognizer.vectors(name))[: model.dimensions]
+    with engine.gallery.file.reading():
+        photos = engine.enrolled.vectors(engine.gallery.id_of(name))
+    (person,) = templates(model.cohort, [photos]).vectors
     return _jpeg(heat_picture(crop, model.explain(crop, person).shares))
 
 

@@ -10,7 +10,7 @@ import uvicorn
 
 from eigenfaces.base.errors import EigenfacesError
 from eigenfaces.base.threads import one_thread_each
-from eigenfaces.recognizer import Recognizer
+from eigenfaces.recognizer import Engine
 from eigenfaces.web.app import create_app
 from eigenfaces.web.guard import HOST, Guard
 
@@ -20,13 +20,13 @@ _SECONDS_TO_FINISH = 3
 class Server:
     """Takes ``port``, or a free one for 0, at once: ``link`` may be opened before ``run``."""
 
-    def __init__(self, recognizer: Recognizer, port: int, false_accept_rate: float) -> None:
+    def __init__(self, engine: Engine, port: int, false_accept_rate: float) -> None:
         # A bad gallery, model or detector should fail here, and not on the first request.
-        recognizer.people()
-        _ = recognizer.pipeline
+        engine.gallery.people()
+        _ = engine.pipeline
         self._socket = _listen(port)
         port, token = self._socket.getsockname()[1], secrets.token_urlsafe(24)
-        self._app = Guard(create_app(recognizer, false_accept_rate), port, token)
+        self._app = Guard(create_app(engine, false_accept_rate), port, token)
         # Browsers never send what follows the #, so the token is in no request line.
         self.link = f"http://{HOST}:{port}/#token={token}"
 

@@ -7,6 +7,7 @@ import socket
 import pytest
 
 from eigenfaces import Recognizer
+from eigenfaces.recognizer import Question
 from tests.cli.helpers import run, run_json
 from tests.recognizer.helpers import FACES, PEOPLE, copy, photos
 
@@ -42,10 +43,12 @@ def test_a_worker_killed_part_way_changes_nothing(cluster, tmp_path):
     recognizer.enroll("s5", photos("s5"))
     with distributed.Client(cluster, set_as_default=False) as client:
         victim = next(iter(client.run(os.getpid).values()))
-        results = recognizer.recognize_all(paths, scheduler=cluster.scheduler_address)
+        results = recognizer._engine.recognize_all(
+            paths, Question(), scheduler=cluster.scheduler_address
+        )
         first = next(results)
         os.kill(victim, signal.SIGKILL)
-        assert [first, *results] == list(recognizer.recognize_all(paths))
+        assert [first, *results] == list(recognizer._engine.recognize_all(paths, Question()))
 
         client.wait_for_workers(2, timeout=60)
         assert victim not in client.run(os.getpid).values()

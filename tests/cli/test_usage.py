@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -6,7 +7,9 @@ import pytest
 import typer
 
 import eigenfaces
+from eigenfaces.base.advice import Advice
 from eigenfaces.cli import app
+from eigenfaces.cli.advice import WORDS
 from eigenfaces.cli.options import Detector
 from eigenfaces.cli.output import text_width
 from eigenfaces.steps.find.detection import DETECTORS
@@ -26,16 +29,30 @@ def commands(group=None, words=()):
 COMMANDS = dict(commands())
 
 
+def documentation_of(name):
+    """The shared options, and each part of the manual that is about this command.
+
+    A page or section is about a command that its heading, or a usage line in it, names.
+    """
+    named = re.compile(rf"(^#.*`|^\| `|eigenfaces ){name}\b", re.MULTILINE)
+    for page in DOCS.glob("*.md"):
+        opening, *sections = re.split(r"\n(?=## )", page.read_text(encoding="utf-8"))
+        for section in (opening, *sections):
+            whole_page = named.search(opening) and page.name != "commands.md"
+            if whole_page or named.search(section) or section.startswith("## Shared options"):
+                yield section
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_and_option_has_help_and_is_documented(name):
     command = COMMANDS[name]
-    manual = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    manual = "".join(documentation_of(name))
     assert command.help
     assert "Usage:" in run(*name.split(), "--help").stdout
     assert name in manual
     for option in (one for one in command.params if one.param_type_name == "option"):
         assert option.help
-        assert option.opts[0] in manual
+        assert re.search(rf"{option.opts[0]}(?![\w-])", manual), option.opts[0]
 
 
 def test_the_public_api_is_importable_and_documented():
@@ -80,3 +97,8 @@ def test_the_command_line_starts_without_the_library():
     code = "import sys, eigenfaces.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "PIL", "cv2", "rich"} & set(loaded)
+
+
+def test_the_command_line_words_all_advice_itself():
+    assert set(WORDS) == set(Advice)
+    assert not [advice for advice in Advice if "--" in advice]

@@ -35,7 +35,7 @@ def header(**changes):
 def test_a_model_of_every_version_gives_the_vectors_it_always_did(version, descriptor, tmp_path):
     path = FIXTURES / f"version-{version}-{descriptor}.npz"
     with np.load(path.with_suffix(".expected.npz")) as expected:
-        vector = load_model(path).describe(expected["crop"][None])[0]
+        vector = load_model(path).vectors(expected["crop"][None])[0]
         np.testing.assert_allclose(vector, expected["vector"], atol=5e-3)
     recognizer = Recognizer(tmp_path / "gallery", model=path)
     for person in PEOPLE[:3]:
@@ -43,10 +43,19 @@ def test_a_model_of_every_version_gives_the_vectors_it_always_did(version, descr
     assert recognizer.recognize(photo(PEOPLE[1], 5))[0].nearest == PEOPLE[1]
 
 
-def test_the_fingerprint_follows_the_content(tmp_path):
-    same = load_model(rewritten(tmp_path))
-    other = load_model(rewritten(tmp_path, offset=same.projection.offset + 1))
-    assert load_model(SMALL).fingerprint == same.fingerprint != other.fingerprint
+def test_the_fingerprint_follows_what_makes_vectors_and_templates(tmp_path):
+    def fingerprint(**changes):
+        return load_model(rewritten(tmp_path, **changes)).fingerprints[0]
+
+    with np.load(SMALL) as file:
+        for name in ("offset", "view0_means", "aligner_weights"):
+            assert fingerprint(**{name: file[name] + 1}) != fingerprint()
+        same = fingerprint(header=header(metadata={"seed": 9}), mean_face=file["mean_face"] + 1)
+    assert same == fingerprint() == load_model(SMALL).fingerprints[0]
+
+
+def test_the_fingerprint_that_the_first_release_recorded_is_recognised():
+    assert "3eff29c44d02eeb0ea6ffbba11bbbbc2" in load_model(SMALL).fingerprints
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
@@ -110,7 +119,7 @@ def test_a_misshapen_array_gives_a_working_model_or_our_error(tmp_path):
             except ModelError:
                 refused += 1
             else:
-                profiles = model.cohort.profiles(model.describe(crop))
-                assert np.isfinite(model.reference.tail.share(profiles)).all(), name
+                profiles = model.cohort.profiles(model.vectors(crop))
+                assert np.isfinite(model.reference.tail.share(profiles.packed())).all(), name
                 assert model.face_space.basis.components.shape[1] == 88 * 112, name
     assert refused > 2 * len(arrays)

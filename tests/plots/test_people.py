@@ -11,9 +11,9 @@ from eigenfaces import Box, EigenfacesError, Recognizer, plots
 from eigenfaces.model import load_model
 from eigenfaces.plots import gallery_map, lettering
 from eigenfaces.plots.heat import heat_picture
-from eigenfaces.plots.inputs import find_face, vectors_in
+from eigenfaces.plots.inputs import find_face
 from eigenfaces.steps.align.crop import CROP_SHAPE
-from eigenfaces.storage import NewFace
+from eigenfaces.storage import NewFace, VectorCache
 from eigenfaces.training.train import train
 from tests.plots.helpers import PEOPLE, PROBE, STRANGER, assert_legible, photos, texts
 
@@ -107,7 +107,7 @@ def test_a_crowd_gets_a_dot_each_and_thumbnails_that_do_not_overlap(tmp_path, mo
         NewFace(f"Somebody {n}", f"{n:064x}", Box(0, 0, 9, 9), None, crop, vector)
         for n, vector in enumerate(vectors)
     ]
-    gallery.add(faces, vectors_in(gallery, model))
+    gallery.add(faces, VectorCache(gallery.file, model.fingerprints))
 
     figure = plots.plot_map(model, gallery)
     chart, *thumbnails = figure.axes

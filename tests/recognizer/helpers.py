@@ -37,3 +37,7 @@ def group(*members):
             large = face.resize((round(92 * scale), round(112 * scale)), Image.Resampling.BICUBIC)
         picture.paste(large, (260 * place + 130 - large.width // 2, 150 - large.height // 2))
     return picture
+
+
+def vectors(recognizer, name):
+    return recognizer._engine.enrolled.vectors(recognizer.gallery.id_of(name))

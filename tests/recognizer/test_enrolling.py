@@ -4,7 +4,7 @@ from PIL import Image
 
 from eigenfaces import EigenfacesError, Enrolment, Person, Recognizer
 from eigenfaces.photos import Photo
-from tests.recognizer.helpers import PEOPLE, STRANGER, blank, copy, group, photo, photos
+from tests.recognizer.helpers import PEOPLE, STRANGER, blank, copy, group, photo, photos, vectors
 
 
 def counts(recognizer):
@@ -55,13 +55,15 @@ def test_the_subject_of_a_group_is_enrolled_with_a_note(recognizer):
 def test_among_equals_a_face_must_be_chosen(recognizer, tmp_path):
     path = tmp_path / "two.png"
     group((photo(STRANGER, 1), 2), (photo("s26", 1), 2)).save(path)
-    assert "--face K" in recognizer.enroll("Ada", path).skipped[0].reason
-    ((_, beyond),) = recognizer.enroll_all([("Ada", path)], face=3)
+    assert "box=" in recognizer.enroll("Ada", path).skipped[0].reason
+    ((_, beyond),) = recognizer._engine.enroller(face=3).files([("Ada", path)])
     assert "no face 3" in beyond.skipped[0].reason
 
     first, _ = recognizer.recognize(path)
     assert recognizer.enroll("Ada", path, box=first.box).added == 1
-    assert list(recognizer.enroll_all([("Bea", path)], face=2)) == [("Bea", Enrolment(added=1))]
+    assert list(recognizer._engine.enroller(face=2).files([("Bea", path)])) == [
+        ("Bea", Enrolment(added=1))
+    ]
 
     assert [face.name for face in recognizer.recognize(path)] == ["Ada", "Bea"]
 
@@ -75,19 +77,19 @@ def test_a_box_must_be_in_the_photo(recognizer, box):
 def test_a_reused_file_name_adds_unless_asked_to_replace(recognizer, tmp_path):
     def enrol(number, **options):
         path = copy(photo(STRANGER, number), tmp_path / "IMG_0001.png")
-        ((_, result),) = recognizer.enroll_all([("Ada", path)], **options)
+        ((_, result),) = recognizer._engine.enroller(**options).files([("Ada", path)])
         return result
 
     assert enrol(1).notes == ()
-    assert "--replace" in enrol(2).notes[0]
+    assert "replace=True" in enrol(2).notes[0]
     assert counts(recognizer)["Ada"] == 2
 
     assert "replaced" in enrol(2, replace=True).notes[0]  # as the note advised
     assert counts(recognizer)["Ada"] == 1
     assert enrol(3, replace=True).added == 1
     np.testing.assert_allclose(
-        recognizer.vectors("Ada"),
-        [recognizer.pipeline.scan(photo(STRANGER, 3)).faces[0].vector],
+        vectors(recognizer, "Ada"),
+        [recognizer._engine.pipeline.scan(photo(STRANGER, 3)).faces[0].vector],
         atol=1e-6,  # BLAS rounds differently on one thread and on several
     )
 
@@ -98,7 +100,9 @@ def test_finished_photos_are_not_decoded_again(recognizer, monkeypatch):
         Photo, "grey", lambda self, *a, **k: decoded.add(self.path) or grey(self, *a, **k)
     )
 
-    outcomes = recognizer.enroll_all(("s5", path) for path in photos("s5", (1, 2, 3, 4)))
+    outcomes = recognizer._engine.enroller().files(
+        ("s5", path) for path in photos("s5", (1, 2, 3, 4))
+    )
 
     assert Enrolment.total(outcome for _, outcome in outcomes) == Enrolment(1, 3)
     assert decoded == {photo("s5", 4)}
@@ -107,7 +111,7 @@ def test_finished_photos_are_not_decoded_again(recognizer, monkeypatch):
 def test_bulk_enrolment_saves_as_it_goes(tmp_path, model):
     recognizer = Recognizer(tmp_path / "g", model=model, detector="none")
     everything = [(person, path) for person in PEOPLE for path in photos(person, range(1, 11))]
-    outcomes = recognizer.enroll_all(everything)
+    outcomes = recognizer._engine.enroller().files(everything)
     next(outcomes)
     outcomes.close()
     assert 0 < sum(counts(recognizer).values()) < len(everything)

@@ -7,12 +7,13 @@ import pytest
 
 from eigenfaces import EigenfacesError, Recognizer
 from eigenfaces.model import save_model
-from tests.recognizer.helpers import copy, photo, photos
+from tests.recognizer.helpers import copy, photo, photos, vectors
 
 
 def save_variant(model, path, label):
     """The same arithmetic under another fingerprint, so the right vectors are known."""
-    save_model(replace(model, metadata=model.metadata | {"variant": label}), path)
+    projection = replace(model.projection, offset=model.projection.offset + 1e-7 * label)
+    save_model(replace(model, projection=projection, metadata={"variant": label}), path)
     return path
 
 
@@ -33,15 +34,15 @@ def test_another_model_works_from_the_crops_and_is_not_adopted(tmp_path, model, 
 
     assert second.recognize(photo("s5", 4))[0].nearest == "Ada"
     assert "again for this model" in caplog.text
-    np.testing.assert_allclose(second.vectors("Ada"), first.vectors("Ada"), atol=1e-5)
-    assert Recognizer(tmp_path / "g").model.fingerprint == model.fingerprint
+    np.testing.assert_allclose(vectors(second, "Ada"), vectors(first, "Ada"), atol=1e-5)
+    assert Recognizer(tmp_path / "g").model.fingerprints == model.fingerprints
 
 
 def test_enrolling_records_the_model_and_needs_it_afterwards(gallery, model, custom, monkeypatch):
     with monkeypatch.context() as patch:
         patch.chdir(custom.parent)
         patch.setenv("EIGENFACES_MODEL", custom.name)
-        ((_, result),) = Recognizer(gallery).enroll_all([("s5", photo("s5", 1))])
+        ((_, result),) = Recognizer(gallery)._engine.enroller().files([("s5", photo("s5", 1))])
     assert result.already_enrolled == 1
     assert Recognizer(gallery).model.metadata["variant"] == 1
 
@@ -51,7 +52,7 @@ def test_enrolling_records_the_model_and_needs_it_afterwards(gallery, model, cus
     Recognizer(gallery).remove("s6")  # erasing must always be possible
 
     Recognizer(gallery, model="shipped").enroll("s5", photo("s5", 4))
-    assert Recognizer(gallery).model.fingerprint == model.fingerprint
+    assert Recognizer(gallery).model.fingerprints == model.fingerprints
 
 
 def test_a_model_trained_again_is_used_with_a_warning(gallery, model, custom, caplog):
@@ -63,4 +64,4 @@ def test_a_model_trained_again_is_used_with_a_warning(gallery, model, custom, ca
 
     assert "has changed" in caplog.text
     assert recognizer.model.metadata["variant"] == 2
-    assert recognizer.gallery.own_model().fingerprint == recognizer.model.fingerprint
+    assert recognizer.gallery.own_model().fingerprint == recognizer.model.fingerprints[0]

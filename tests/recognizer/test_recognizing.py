@@ -6,7 +6,8 @@ import pytest
 from PIL import Image
 
 from eigenfaces import EigenfacesError, Recognizer, Verification
-from eigenfaces.steps.decide import rounded_rate
+from eigenfaces.recognizer import Question
+from eigenfaces.steps.decide.verdict import rounded_rate
 from tests.recognizer.helpers import PEOPLE, STRANGER, blank, photo, photos
 
 
@@ -80,11 +81,11 @@ def test_verify_needs_no_gallery(tmp_path, model):
 
 def test_a_missing_or_emptied_gallery_says_how_to_enrol(tmp_path, model):
     recognizer = Recognizer(tmp_path / "g", model=model)
-    with pytest.raises(EigenfacesError, match=r"no gallery.*eigenfaces enroll"):
+    with pytest.raises(EigenfacesError, match=r"no gallery.*Recognizer.enroll"):
         recognizer.recognize(photo("s5", 1))
     recognizer.enroll("Ada", photo("s5", 1))
     recognizer.remove("Ada")
-    with pytest.raises(EigenfacesError, match=r"Nobody is enrolled.*eigenfaces enroll"):
+    with pytest.raises(EigenfacesError, match=r"Nobody is enrolled.*Recognizer.enroll"):
         recognizer.recognize(blank())
 
 
@@ -118,7 +119,7 @@ def test_threads_share_a_recognizer(recognizer):
 def test_results_stream_from_an_endless_list(gallery, model):
     recognizer = Recognizer(gallery, model=model, detector="none")
     paths = photos("s5")
-    results = islice(recognizer.recognize_all(cycle(paths), jobs=2), 20)
+    results = islice(recognizer._engine.recognize_all(cycle(paths), Question(), jobs=2), 20)
     assert [result.path for result in results] == list(islice(cycle(paths), 20))
 
 
@@ -127,5 +128,15 @@ def test_a_caution_is_given_once(tmp_path, model, caplog):
     recognizer.enroll("Ada", photos("s5"))
     for old, new in (("Ada", "Bea"), ("Bea", "Cy")):
         recognizer.rename(old, new)
+        recognizer.enroll(new, photo("s5", len(new) + 3))
         recognizer.recognize(photo("s5", 4))
     assert len([record for record in caplog.records if record.levelname == "WARNING"]) == 1
+
+
+def test_renaming_someone_reloads_nothing(recognizer):
+    with recognizer._engine.enrolled.current() as before:
+        pass
+    recognizer.rename("s5", "Ada")
+    assert recognizer.recognize(photo("s5", 1))[0].nearest == "Ada"
+    with recognizer._engine.enrolled.current() as after:
+        assert after is before

@@ -5,16 +5,18 @@ import subprocess
 import sys
 import textwrap
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
 from eigenfaces.base.geometry import Box
-from eigenfaces.storage import Encoder, Gallery, NewFace, VectorCache
+from eigenfaces.model.enrolled import Enrolled
+from eigenfaces.storage import Gallery, NewFace
 
 ROOT = Path(__file__).parents[2]
 
 
-def describe(crops, row):
+def vectors(crops, row):
     return crops[:, row, :].astype(np.float32)
 
 
@@ -22,13 +24,19 @@ def summarise(vectors):
     return np.append(vectors.sum(axis=0), len(vectors)).astype(np.float32)
 
 
-def encoder(row=0):
+def toy_model(row=0):
     """A model whose vector is one row of the crop, and whose template is their sum and count."""
-    return Encoder(f"row {row}", lambda crops: describe(crops, row), summarise)
+    return SimpleNamespace(
+        fingerprints=(f"row {row}",), vectors=lambda crops: vectors(crops, row), template=summarise
+    )
 
 
 def cache_of(gallery, row=0):
-    return VectorCache(gallery.file, encoder(row))
+    return seen_by(gallery, row).cache
+
+
+def seen_by(gallery, row=0):
+    return Enrolled(gallery, toy_model(row))
 
 
 def crop_of(photo, shape=(12, 10)):
@@ -43,7 +51,7 @@ def face(name, photo, row=0, path=None, box=(0, 0, 50, 60), shape=(12, 10)):
     """The face in photo number ``photo``."""
     crop = crop_of(photo, shape)
     path = Path(path or f"/photos/{photo}.jpg")
-    return NewFace(name, digest_of(photo), Box(*box), path, crop, describe(crop[None], row)[0])
+    return NewFace(name, digest_of(photo), Box(*box), path, crop, vectors(crop[None], row)[0])
 
 
 def filled(path, people, row=0, **options):
@@ -51,13 +59,15 @@ def filled(path, people, row=0, **options):
     gallery = Gallery(path)
     faces = [face(name, one, row, **options) for name, photos in people.items() for one in photos]
     gallery.add(faces, cache_of(gallery, row))
+    seen_by(gallery, row).save_templates()
     return gallery
 
 
-def templates_of(cache):
-    cache.catch_up()
-    roster = cache.roster()
-    return dict(zip(roster.names, roster.templates.tolist(), strict=True))
+def templates_of(enrolled):
+    enrolled.catch_up()
+    with enrolled.gallery.file.reading():
+        names, (_, rows) = enrolled.gallery.names(), enrolled.templates()
+    return dict(zip(names.values(), rows.tolist(), strict=True))
 
 
 def expected_templates(people, row=0, shape=(12, 10)):

@@ -11,7 +11,7 @@ import pytest
 
 from eigenfaces.base.errors import GalleryError
 from eigenfaces.storage import Gallery
-from tests.storage.helpers import cache_of, expected_templates, face, filled, templates_of
+from tests.storage.helpers import cache_of, expected_templates, face, filled, seen_by, templates_of
 
 
 def contents(folder):
@@ -22,9 +22,9 @@ def test_reading_never_creates_a_gallery(tmp_path):
     gallery = Gallery(tmp_path / "new" / "g")
     assert gallery.people() == gallery.faces("Ada") == []
     assert gallery.own_model() is None
-    assert templates_of(cache_of(gallery)) == {}
+    assert templates_of(seen_by(gallery)) == {}
     for request in (gallery.require_people, lambda: gallery.rename("Ada", "Bea")):
-        with pytest.raises(GalleryError, match=r"no gallery at .* eigenfaces enroll"):
+        with pytest.raises(GalleryError, match=r"no gallery at .* Enrol people first"):
             request()
     assert contents(tmp_path) == {}
 
@@ -96,7 +96,7 @@ def test_a_file_that_will_not_do_is_refused_and_untouched(tmp_path, make, cause)
     before, gallery = contents(tmp_path), Gallery(path)
     for request in (
         gallery.people,
-        lambda: templates_of(cache_of(gallery, 1)),
+        lambda: templates_of(seen_by(gallery, 1)),
         lambda: gallery.add([face("Bob", 2)], cache_of(gallery)),
         lambda: gallery.rename("Ada", "Bea"),
     ):
@@ -123,7 +123,7 @@ def test_damage_anywhere_gives_the_right_numbers_or_our_error(tmp_path):
             gallery.own_model()
             for person in gallery.people():
                 gallery.faces(person.name)
-            templates = templates_of(cache_of(gallery, row))
+            templates = templates_of(seen_by(gallery, row))
         except GalleryError:
             refused += 1
         else:

@@ -13,10 +13,10 @@ import pytest
 
 from eigenfaces.storage import Gallery
 from tests.storage.helpers import (
-    cache_of,
     expected_templates,
     filled,
     finish,
+    seen_by,
     start,
     templates_of,
 )
@@ -48,7 +48,7 @@ def test_a_kill_at_any_moment_keeps_what_was_committed(tmp_path):
         reported = int([first, *process.stdout][-1]) + 1
         process.communicate()
 
-        templates = templates_of(cache_of(Gallery(path)))
+        templates = templates_of(seen_by(Gallery(path)))
         count = len(templates)
         assert count in (reported, reported + 1)
         assert templates == expected_templates(people_up_to(count))
@@ -73,7 +73,7 @@ def test_a_kill_with_the_file_half_written_is_rolled_back(tmp_path):
     process.communicate()
     assert gallery.path.stat().st_size > size
 
-    assert templates_of(cache_of(gallery)) == expected_templates(people_up_to(3))
+    assert templates_of(seen_by(gallery)) == expected_templates(people_up_to(3))
     assert gallery.path.stat().st_size == size
 
 
@@ -89,22 +89,22 @@ def test_a_full_disk_keeps_what_was_committed(tmp_path, room):
 
     people = people_up_to(len(out.split()))
     assert bool(people) == (room == 600_000)
-    assert templates_of(cache_of(Gallery(tmp_path / "g"))) == expected_templates(people, 0, shape)
+    assert templates_of(seen_by(Gallery(tmp_path / "g"))) == expected_templates(people, 0, shape)
     assert len(filled(tmp_path / "g", {"Ada": [999]}, shape=shape).people()) == len(people) + 1
 
 
 def test_two_enrol_with_different_models_while_a_third_reads(tmp_path):
     path = tmp_path / "g"
     writers = [start(ENROL, path, row, 80, 2, row) for row in (0, 1)]
-    cache, everyone = cache_of(Gallery(path), 2), expected_templates(people_up_to(80), 2)
+    reader, everyone = seen_by(Gallery(path), 2), expected_templates(people_up_to(80), 2)
     while any(writer.poll() is None for writer in writers):
-        assert templates_of(cache).items() <= everyone.items()
+        assert templates_of(reader).items() <= everyone.items()
         time.sleep(0.02)
     for writer in writers:
         finish(writer)
 
     for row in (0, 1, 2):
-        assert templates_of(cache_of(Gallery(path), row)) == expected_templates(
+        assert templates_of(seen_by(Gallery(path), row)) == expected_templates(
             people_up_to(80), row
         )
 
@@ -123,7 +123,7 @@ def test_a_read_only_gallery_serves_any_model(open_folder, file_mode, folder_mod
         if os.getuid() == 0:  # who is never refused
             os.setuid(65534)
         gallery = Gallery(Path(arguments[0]))
-        print([templates_of(cache_of(gallery, row)) for row in (0, 1)])
+        print([templates_of(seen_by(gallery, row)) for row in (0, 1)])
         try:
             gallery.rename("person 0", "Ada")
         except GalleryError as error:
@@ -146,3 +146,27 @@ def open_folder():
         folder = Path(scratch, "folder")
         folder.mkdir()
         yield folder
+
+
+@posix
+def test_a_read_only_gallery_of_an_older_format_opens_unchanged(open_folder):
+    path = filled(open_folder / "g", people_up_to(3)).path
+    path.chmod(0o444)
+    before = path.read_bytes()
+    script = """
+        import os
+        from eigenfaces.storage.schema import MIGRATIONS
+        filled(Path(arguments[1]), {"Ada": [1]}).crops("Ada")  # imports what it will need
+        MIGRATIONS.append(["CREATE TABLE later AS SELECT name FROM people"])
+        if os.getuid() == 0:  # who is never refused
+            os.setuid(65534)
+        gallery = Gallery(Path(arguments[0]))
+        print([templates_of(seen_by(gallery, row)) for row in (0, 1)])
+        with gallery.file.reading() as db:
+            print(*db.execute("SELECT count(*) FROM later").fetchone())
+    """
+    templates, later = finish(start(script, path, open_folder.parent / "other")).splitlines()
+
+    assert ast.literal_eval(templates) == [expected_templates(people_up_to(3), r) for r in (0, 1)]
+    assert later == "3"
+    assert path.read_bytes() == before

@@ -18,6 +18,7 @@ from tests.storage.helpers import (
     expected_templates,
     face,
     filled,
+    seen_by,
     templates_of,
 )
 
@@ -58,20 +59,18 @@ def test_only_replace_drops_the_photo_that_had_the_path(path, replace, kept):
     (receipt,) = gallery.add([face("Ada", 2, path="/IMG_1.jpg")], cache, replace=replace)
 
     assert [other.name for other in receipt.same_path] == ["Ada", "Bob"]
-    assert templates_of(cache) == expected_templates({"Ada": kept, "Bob": [3]})
+    assert templates_of(seen_by(gallery)) == expected_templates({"Ada": kept, "Bob": [3]})
 
 
 def test_strangers_are_kept_apart_until_one_is_enrolled(path):
     gallery = filled(path, {"Ada": [1], None: [2, 3]})
     assert gallery.people() == [Person("Ada", 1)]
-    np.testing.assert_array_equal(
-        cache_of(gallery).roster().strangers, [crop_of(2)[0], crop_of(3)[0]]
-    )
+    np.testing.assert_array_equal(seen_by(gallery).vectors(None), [crop_of(2)[0], crop_of(3)[0]])
 
     gallery.add([face("Bob", 2)], cache_of(gallery))
 
     assert gallery.people() == [Person("Ada", 1), Person("Bob", 1)]
-    np.testing.assert_array_equal(cache_of(gallery, 1).roster().strangers, [crop_of(3)[1]])
+    np.testing.assert_array_equal(seen_by(gallery, 1).vectors(None), [crop_of(3)[1]])
 
 
 def test_names_are_text_with_one_spelling(path):
@@ -87,13 +86,14 @@ def test_an_unknown_name_suggests_the_nearest(path):
 
 
 def test_the_revision_changes_with_the_people_and_only_then(path):
-    gallery = filled(path, {"Ada": [1]})
+    gallery = filled(path, {"Ada": [1], "Bob": [2]})
     first = gallery.revision()
     gallery.add([face("Ada", 1)], cache_of(gallery))
-    cache_of(gallery, 1).catch_up()
+    seen_by(gallery, 1).catch_up()
+    Gallery(path).rename("Ada", "Bea")
     assert gallery.revision() == first
 
-    Gallery(path).rename("Ada", "Bea")
+    Gallery(path).rename("Bea", "Bob", merge=True)
     assert gallery.revision() != first
 
 
@@ -113,7 +113,7 @@ def test_a_failed_batch_stores_nothing(path):
 
     with pytest.raises(KeyboardInterrupt):
         gallery.add(faces(), cache_of(gallery))
-    assert templates_of(cache_of(gallery)) == expected_templates({"Ada": [1]})
+    assert templates_of(seen_by(gallery)) == expected_templates({"Ada": [1]})
 
 
 def test_removal_leaves_no_byte_of_the_person(path):
@@ -126,7 +126,7 @@ def test_removal_leaves_no_byte_of_the_person(path):
             for one in photos[start : start + 100]
         ]
         gallery.add(faces, cache_of(gallery))
-    templates = [templates_of(cache_of(gallery, row)) for row in (0, 1)]
+    templates = [templates_of(seen_by(gallery, row)) for row in (0, 1)]
 
     def traces(person):
         name, own = f"<name {person}>", range(person, 1200, 400)
@@ -145,7 +145,7 @@ def test_removal_leaves_no_byte_of_the_person(path):
     assert list(path.parent.iterdir()) == [path]
     after = path.read_bytes()
     assert not [trace for person in gone for trace in traces(person) if trace in after]
-    assert len(templates_of(cache_of(gallery))) == 400 - len(gone)
+    assert len(templates_of(seen_by(gallery))) == 400 - len(gone)
 
 
 NAMES = st.sampled_from(["Ada", "ada", "Bob", "Zo\u00eb", "'; --", "=1+1"])
@@ -188,7 +188,7 @@ def test_any_sequence_of_changes_agrees_with_a_dictionary(tmp_path_factory, step
                     if owner != name or photo not in (None, one)
                 }
             case "read", row:
-                assert templates_of(cache_of(gallery, row)) == expected_templates(people, row)
+                assert templates_of(seen_by(gallery, row)) == expected_templates(people, row)
         people = dict(bystanders)
         for one, name in owners.items():
             people.setdefault(name, []).append(one)
@@ -196,6 +196,6 @@ def test_any_sequence_of_changes_agrees_with_a_dictionary(tmp_path_factory, step
             n: len(p) for n, p in people.items()
         }
 
-    assert templates_of(cache_of(gallery)) == expected_templates(people)
+    assert templates_of(seen_by(gallery)) == expected_templates(people)
     with closing(sqlite3.connect(gallery.path)) as db:
         assert db.execute("PRAGMA foreign_key_check").fetchall() == []

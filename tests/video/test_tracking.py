@@ -19,7 +19,7 @@ def play(watcher, tmp_path):
 
 def labelled(recognizer, path):
     """Each frame's time and labels."""
-    tracker = Tracker(recognizer, 0.01, 1 / RATE)
+    tracker = Tracker(recognizer._engine, 0.01, 1 / RATE)
     for frame in VideoFile(path).frames():
         tracker.step(frame)
         yield frame.time, tracker.labels()

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from eigenfaces.base.paths import BUNDLED_FACES
+from eigenfaces.model.choice import SHIPPED
 from eigenfaces.recognizer import Recognizer
-from eigenfaces.recognizer.models import SHIPPED
 
 _PEOPLE_ENROLLED = 9
 _ENROLLED_PHOTOS = range(1, 6)

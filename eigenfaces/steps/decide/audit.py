@@ -1,49 +1,41 @@
 """Look for mistakes in a gallery by matching it against itself."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eigenfaces.steps.decide.matcher import Matcher
+from eigenfaces.steps.decide.verdict import is_named
 from eigenfaces.steps.match.cohort import cross_scores, pair_scores
 from eigenfaces.steps.project.projection import unit_length
 
 _NO_BETTER_THAN_STRANGERS = 0.05  # the share of them that score as well against one person
-_SOMEONE_ELSE = 0.01  # the default rate, so `recognize` would give the photo the other name
 # Pairs of different people expected to be reported in a whole gallery, were one side of each a
 # single photo. Two means of several photos score higher, so the true number is a few times this.
 _FALSE_ALARMS = 0.02
 _BATCH = 256
 
 
-@dataclass(frozen=True)
-class OddPhoto:
-    """A person's ``photo``-th face is unlike their others, or ``like`` another person instead."""
+def odd_photos(matcher: Matcher, person: int, vectors: NDArray) -> Iterator[tuple[int, int | None]]:
+    """Which of a person's photos are unlike the rest, each with whom it is like, if anyone.
 
-    person: int
-    photo: int
-    like: int | None
-
-
-def odd_photos(matcher: Matcher) -> Iterator[OddPhoto]:
-    """Score each photo against the rest of its person, as if it had not been enrolled."""
-    profiles, everyone = matcher.model.cohort.profiles, len(matcher.templates)
-    for person in range(everyone):
-        (vectors,) = matcher.photos_of([person])
-        if len(vectors) < 2:
-            continue
-        photos = profiles(vectors)
-        own = pair_scores(photos, profiles(unit_length(vectors.sum(axis=0) - vectors)))
-        others = cross_scores(photos, matcher.templates)
-        others[:, person] = -np.inf
-        rival = others.max(axis=1)
-        unlike = matcher.rates.of_pairs(own) > _NO_BETTER_THAN_STRANGERS
+    Each is scored as if it had not been enrolled.
+    """
+    if len(vectors) < 2:
+        return
+    photos = matcher.cohort.profiles(vectors)
+    own = pair_scores(photos, matcher.cohort.profiles(unit_length(vectors.sum(axis=0) - vectors)))
+    others = cross_scores(photos, matcher.templates)
+    others[:, person] = -np.inf
+    rival = others.max(axis=1)
+    unlike = matcher.rates.of_pairs(own) > _NO_BETTER_THAN_STRANGERS
+    for photo, (theirs, ours) in enumerate(matcher.rates(np.column_stack([rival, own]))):
         # When the rest of a person matches too, it is the names that are doubled, not the photo.
-        misfiled = (matcher.rates(rival) < _SOMEONE_ELSE) & (rival > own)
-        misfiled &= matcher.rates(own) > _SOMEONE_ELSE
-        for photo in np.flatnonzero(unlike | misfiled).tolist():
-            yield OddPhoto(person, photo, int(others[photo].argmax()) if misfiled[photo] else None)
+        if is_named(theirs) and not is_named(ours):
+            yield photo, int(others[photo].argmax())
+        elif unlike[photo]:
+            yield photo, None
 
 
 def look_alikes(matcher: Matcher) -> Iterator[tuple[int, int]]:

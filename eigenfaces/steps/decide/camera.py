@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces.steps.decide.tail import Tail
-from eigenfaces.steps.match.cohort import cross_scores
+from eigenfaces.steps.decide.verdict import DEFAULT_RATE
+from eigenfaces.steps.match.cohort import Profiles, cross_scores
 
 ENOUGH_PAIRS = 28  # eight people
 
@@ -34,16 +35,13 @@ class Correction:
         return tail.centre + (scores - tail.centre - self.shift) / self.stretch
 
 
-def between_people(people: Sequence[NDArray]) -> list[NDArray]:
-    """For each pair of people, given as profiles of their photos, all their photos' scores."""
-    photos = np.concatenate(people)
+def between_people(photos: Profiles, rows: Sequence[slice]) -> list[NDArray]:
+    """For each pair of people, given as their ``rows`` of ``photos``, all their photos' scores."""
     scores = cross_scores(photos, photos)
-    ends = np.cumsum([len(person) for person in people])
-    rows = [slice(end - len(person), end) for person, end in zip(people, ends, strict=True)]
     return [scores[first, second] for first, second in combinations(rows, 2)]
 
 
-def against_strangers(people: Sequence[NDArray], strangers: NDArray) -> list[NDArray]:
+def against_strangers(people: Sequence[Profiles], strangers: Profiles) -> list[NDArray]:
     """For each person and each stranger's profile, the scores of that person's photos."""
     return [scores for photos in people for scores in cross_scores(strangers, photos)]
 
@@ -76,7 +74,7 @@ def measure(pairs: Sequence[NDArray], tail: Tail) -> Correction:
     return Correction((max(shift, 0) + error * stretch) * tail.spread, stretch)
 
 
-def guess(people: Sequence[NDArray], tail: Tail) -> Correction:
+def guess(people: Sequence[Profiles], tail: Tail) -> Correction:
     """A strict guess for a gallery too small to measure, if its photos look like one sitting.
 
     Such people score far above the usual threshold, so moving it halfway to them costs little.
@@ -88,4 +86,5 @@ def guess(people: Sequence[NDArray], tail: Tail) -> Correction:
     ]
     if not own or (typical := float(np.median(own))) < tail.centre + _ONE_SITTING * tail.spread:
         return Correction()
-    return Correction(min((typical - tail.score_at(0.01)) / 2, _LARGEST_GUESS * tail.spread))
+    halfway = (typical - tail.score_at(DEFAULT_RATE)) / 2
+    return Correction(min(halfway, _LARGEST_GUESS * tail.spread))

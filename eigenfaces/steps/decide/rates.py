@@ -1,18 +1,15 @@
 """The false-accept rate of a score against one gallery."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.base.errors import EigenfacesError
-from eigenfaces.model import Model
+from eigenfaces.base.advice import Advice
 from eigenfaces.steps.decide import camera
-from eigenfaces.steps.match.cohort import cross_scores
-
-#: Given people's rows, returns each one's (photos, d) vectors.
-PhotosOf: TypeAlias = Callable[[Sequence[int]], list[NDArray]]
+from eigenfaces.steps.decide.reference import Reference
+from eigenfaces.steps.match.cohort import Cohort, Profiles, cross_scores
 
 # A gallery is judged by samples of these sizes, so a large one costs no more than a small one.
 _TEMPLATES = 1000
@@ -26,26 +23,32 @@ _SMALL_GALLERY_MARGIN = 1.7
 
 UNCALIBRATED = (
     "This model was trained on too few people to calibrate, so more strangers may be named than "
-    "the false-accept rate says. In a gallery, `enroll --strangers DIR` helps."
+    f"the false-accept rate says. {Advice.UNCALIBRATED}"
 )
-_ADVICE = "Enrol more people and photos, or add other people's with `enroll --strangers DIR`."
 _STRICT = (
     "These photos are unusually alike, as if from one camera, and there are too few people to tell "
-    f"how strangers will score, so naming is stricter than usual. {_ADVICE}"
+    f"how strangers will score, so naming is stricter than usual. {Advice.ENROL_MORE}"
 )
 _UNTESTED = (
     "There are too few people to tell how alike strangers look to your camera. If everyone is "
-    f"photographed in one place, more of them may be named than the rate says. {_ADVICE}"
+    f"photographed in one place, more of them may be named than the rate says. {Advice.ENROL_MORE}"
 )
 
 
 class Rates:
-    """``caution`` says why the rates should be doubted, if they should."""
+    """``caution`` says why the rates should be doubted, if they should.
+
+    ``photos`` are the vectors of the ``sampled_people``; ``strangers``, of the user's own.
+    """
 
     def __init__(
-        self, model: Model, templates: NDArray, photos_of: PhotosOf, strangers: NDArray | None
+        self,
+        cohort: Cohort,
+        reference: Reference,
+        templates: Profiles,
+        photos: Sequence[NDArray],
+        strangers: NDArray | None = None,
     ) -> None:
-        reference, profiles = model.reference, model.cohort.profiles
         self._tail = tail = reference.tail
         self._chances = float(len(templates))
         if reference.calibrated:
@@ -53,13 +56,14 @@ class Rates:
             chances = reference.chances(cross_scores(reference.profiles, sample))
             self._chances *= chances / len(sample)
 
-        photos = photos_of(_evenly(len(templates), _PEOPLE).tolist())
         photos = [vectors[_evenly(len(vectors), _PHOTOS)] for vectors in photos]
-        ends = np.cumsum([len(vectors) for vectors in photos])
-        people = np.split(profiles(np.concatenate(photos)), ends[:-1])
-        evidence = [camera.between_people(people)]
+        sampled = cohort.profiles(np.concatenate(photos))
+        ends = np.cumsum([0, *map(len, photos)])
+        rows = [slice(start, end) for start, end in pairwise(ends)]
+        people = [sampled[own] for own in rows]
+        evidence = [camera.between_people(sampled, rows)]
         if strangers is not None and len(strangers):
-            others = profiles(strangers[_evenly(len(strangers), _STRANGERS)])
+            others = cohort.profiles(strangers[_evenly(len(strangers), _STRANGERS)])
             evidence.append(camera.against_strangers(people, others))
         self._corrections = {camera.measure(pairs, tail) for pairs in evidence}
 
@@ -83,14 +87,9 @@ class Rates:
         return self._tail.share(np.min([scores, *undone], axis=0))
 
 
-def check_rate(rate: float) -> None:
-    if not 0 < rate <= 1:
-        raise EigenfacesError(f"false_accept_rate must be above 0 and at most 1, not {rate}.")
-
-
-def rounded_rate(rate: float) -> float:
-    """Three significant figures, never 0. Decisions use this value, so they agree with it."""
-    return float(f"{max(float(rate), 1e-30):.3g}")
+def sampled_people(count: int) -> list[int]:
+    """Whose photos ``Rates`` needs, of ``count`` people."""
+    return _evenly(count, _PEOPLE).tolist()
 
 
 def _evenly(count: int, most: int) -> NDArray:

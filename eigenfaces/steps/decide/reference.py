@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces.steps.decide.tail import Tail, fit_tail
-from eigenfaces.steps.match.cohort import cross_scores
+from eigenfaces.steps.match.cohort import Profiles, cross_scores
 
 _ANCHOR = 0.05  # the rate at which a gallery is measured: low, yet with enough strangers above it
 _ENROLLED = 1e-6  # a rate so low that the stranger must be in the gallery
@@ -19,7 +19,7 @@ class Reference:
     A model trained on too few people has no profiles, and a tail from the people it fitted.
     """
 
-    profiles: NDArray
+    profiles: Profiles
     tail: Tail
 
     @property
@@ -40,7 +40,7 @@ class Reference:
         return float(-np.log1p(-_ANCHOR) / self.tail.share(np.quantile(best, 1 - _ANCHOR)))
 
 
-def fit_reference(profiles: NDArray, people: NDArray, *, unseen: bool) -> Reference:
+def fit_reference(profiles: Profiles, people: NDArray, *, unseen: bool) -> Reference:
     """From the profiles of (n,) ``people``; ``unseen`` says that the model fitted none of them."""
     different = np.triu(people[:, None] != people)
     tail = fit_tail(cross_scores(profiles, profiles)[different])

@@ -1,4 +1,9 @@
-"""Detectors: quick, generous proposals of where faces may be."""
+"""Detectors: quick, generous proposals of where faces may be.
+
+A proposal's evidence is added to the aligner's log-odds, and a face is kept if the sum is above 0.
+For Haar (Viola and Jones, 2001) it is 2 ln(windows) − 3, so five windows are even odds. For YuNet
+it is 30 (score − 0.7). Those constants were set by trial, not fitted.
+"""
 
 import os
 import threading
@@ -121,9 +126,7 @@ class YuNet(threading.local):
             return cls(np.fromfile(file, np.uint8))
         except (OSError, cv2.error) as error:
             cause = "not a YuNet file" if file.is_file() else "YuNet is not there"
-            raise EigenfacesError(
-                f"{file}: {cause}. Run `eigenfaces fetch yunet`, or use `--detector haar`."
-            ) from error
+            raise EigenfacesError(f"{file}: {cause}. Run `eigenfaces fetch yunet`.") from error
 
     def __reduce__(self) -> tuple[type, tuple]:
         return YuNet, (self._weights,)

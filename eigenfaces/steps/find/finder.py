@@ -94,7 +94,7 @@ class _Search:
         faces: list[PlacedFace] = []
         for proposal in sorted(proposals, key=lambda proposal: -proposal.evidence):
             box = box_around(proposal.points, size)
-            if any(_same_place(box, face.box) for face in faces if face.evidence > _CONVINCING):
+            if any(box.same_face(face.box) for face in faces if face.evidence > _CONVINCING):
                 continue
             points, evidence = _align(self._aligner, self._photo, proposal.points, give_up=True)
             evidence += proposal.evidence
@@ -152,14 +152,10 @@ def _best(faces: list[PlacedFace]) -> float:
     return max((face.evidence for face in faces), default=-np.inf)
 
 
-def _same_place(first: Box, second: Box) -> bool:
-    return first.shared_area(second) >= 0.5 * min(first.area, second.area)
-
-
 def _distinct(faces: list[PlacedFace]) -> list[PlacedFace]:
     """Of faces that mostly cover one another, keep the likeliest."""
     kept: list[PlacedFace] = []
     for face in sorted(faces, key=lambda face: -face.evidence):
-        if not any(_same_place(face.box, other.box) for other in kept):
+        if not any(face.box.same_face(other.box) for other in kept):
             kept.append(face)
     return kept

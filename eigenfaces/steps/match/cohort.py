@@ -1,12 +1,13 @@
 """Cohort normalisation: judge a cosine by how easily each of its two faces resembles anyone.
 
 A plain or blurred face is fairly like many people, a striking one like nobody. Each side is
-standardised by its best cosines with a fixed crowd (adaptive S-norm; Matějka et al., 2017).
+standardised by its best cosines with a fixed crowd (adaptive S-norm; Matějka et al., 2017):
 
-A *profile* is a unit vector followed by two numbers: the mean and the spread of those cosines.
+    score(a, b) = ((a·b − mean_a) / spread_a + (a·b − mean_b) / spread_b) / 2
 """
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,27 +19,49 @@ _TILE = 1 << 15  # scores normalised at a time, few enough to stay in the proces
 
 
 @dataclass(frozen=True, eq=False)
+class Profiles:
+    """(m, d) unit ``vectors``, and the (m,) ``means`` and ``spreads`` of their best cosines."""
+
+    vectors: NDArray
+    means: NDArray
+    spreads: NDArray
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def __getitem__(self, rows: slice | NDArray | list[int]) -> "Profiles":
+        return Profiles(self.vectors[rows], self.means[rows], self.spreads[rows])
+
+    def packed(self) -> NDArray:
+        """One (m, d + 2) array, as files hold them."""
+        return np.column_stack([self.vectors, self.means, self.spreads])
+
+    @classmethod
+    def unpacked(cls, rows: NDArray) -> Self:
+        return cls(rows[:, :-2], rows[:, -2].copy(), rows[:, -1].copy())
+
+
+@dataclass(frozen=True, eq=False)
 class Cohort:
     """(n, d) unit vectors of background faces. With none, a score is the plain cosine."""
 
     vectors: NDArray
 
-    def profiles(self, vectors: NDArray) -> NDArray:
-        """(m, d + 2) profiles of (m, d) unit vectors."""
-        profiles = np.empty((len(vectors), vectors.shape[1] + 2), np.float32)
-        profiles[:, :-2] = vectors
-        profiles[:, -2:] = 0, 1
+    def profiles(self, vectors: NDArray) -> Profiles:
+        """Of (m, d) unit vectors."""
+        vectors = np.asarray(vectors, np.float32)
+        means, spreads = np.zeros(len(vectors), np.float32), np.ones(len(vectors), np.float32)
         best = min(_BEST, len(self.vectors) // 4)
         for start in range(0, len(vectors) if best else 0, _BATCH):
-            batch = profiles[start : start + _BATCH]
-            cosines = np.partition(batch[:, :-2] @ self.vectors.T, -best, axis=1)[:, -best:]
-            batch[:, -2], batch[:, -1] = cosines.mean(axis=1), cosines.std(axis=1) + 1e-6
-        return profiles
+            rows = slice(start, start + _BATCH)
+            cosines = np.partition(vectors[rows] @ self.vectors.T, -best, axis=1)[:, -best:]
+            means[rows], spreads[rows] = cosines.mean(axis=1), cosines.std(axis=1) + 1e-6
+        return Profiles(vectors, means, spreads)
 
 
-def cross_scores(first: NDArray, second: NDArray) -> NDArray:
+def cross_scores(first: Profiles, second: Profiles) -> NDArray:
     """(m, n) scores of each of m profiles against each of n. Higher is more alike."""
-    scores = first[:, :-2] @ second[:, :-2].T
+    scores = first.vectors @ second.vectors.T
     (first_gain, first_offset), (second_gain, second_offset) = _scaling(first), _scaling(second)
     step = max(_TILE // max(len(second), 1), 1)
     for start in range(0, len(first), step):
@@ -48,14 +71,12 @@ def cross_scores(first: NDArray, second: NDArray) -> NDArray:
     return scores
 
 
-def pair_scores(first: NDArray, second: NDArray) -> NDArray:
+def pair_scores(first: Profiles, second: Profiles) -> NDArray:
     """(m,) scores of each of m profiles against its own partner."""
-    cosines = np.einsum("ij,ij->i", first[:, :-2], second[:, :-2])
     gain, offset = np.add(_scaling(first), _scaling(second))
-    return cosines * gain - offset
+    return np.einsum("ij,ij->i", first.vectors, second.vectors) * gain - offset
 
 
-def _scaling(profiles: NDArray) -> tuple[NDArray, NDArray]:
+def _scaling(profiles: Profiles) -> tuple[NDArray, NDArray]:
     """One side's half of the score is cosine × gain − offset."""
-    mean, spread = profiles[:, -2:].T.copy()
-    return 0.5 / spread, 0.5 * mean / spread
+    return 0.5 / profiles.spreads, 0.5 * profiles.means / profiles.spreads

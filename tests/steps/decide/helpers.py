@@ -1,10 +1,10 @@
 """A world of synthetic people, in which the true rates can be counted."""
 
 from functools import cache
-from types import SimpleNamespace
 
 import numpy as np
 
+from eigenfaces.model import Model
 from eigenfaces.steps.decide.reference import fit_reference
 from eigenfaces.steps.match.cohort import Cohort
 from eigenfaces.steps.project.projection import unit_length
@@ -26,7 +26,7 @@ def model():
     cohort = Cohort(people(800, 1, rng)[:, 0])
     profiles = cohort.profiles(people(1000, 1, rng)[:, 0])
     reference = fit_reference(profiles, np.arange(1000), unseen=True)
-    return SimpleNamespace(cohort=cohort, reference=reference)
+    return Model(None, (), None, cohort, reference, None, {})
 
 
 def share_named(matcher, vectors, rate=0.01):

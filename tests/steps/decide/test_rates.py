@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from eigenfaces.steps.decide import Matcher, compare
+from eigenfaces.base.advice import Advice
 from tests.steps.decide.helpers import model, people, share_named
 
 
@@ -11,8 +11,7 @@ def test_strangers_are_named_at_about_the_rate_asked_for(size, photos):
     rng = np.random.default_rng(size)
     strangers = people(3000, 1, rng)
     matchers = [
-        Matcher.from_people(model(), people(size, photos, rng, noise=1.3))
-        for _ in range(6 if size < 66 else 1)
+        model().matcher(people(size, photos, rng, noise=1.3)) for _ in range(6 if size < 66 else 1)
     ]
     for rate in (0.01, 0.1):
         assert rate / 5 < np.mean([share_named(m, strangers, rate) for m in matchers]) < 2 * rate
@@ -20,7 +19,7 @@ def test_strangers_are_named_at_about_the_rate_asked_for(size, photos):
 
 def test_a_gallery_larger_than_its_sample_keeps_the_rate():
     rng = np.random.default_rng(6000)
-    matcher = Matcher.from_people(model(), people(6000, 1, rng))
+    matcher = model().matcher(people(6000, 1, rng))
     strangers = people(3000, 1, rng)
     assert 0.02 < share_named(matcher, strangers, 0.1) < 0.12
     # These synthetic scores thin out faster than real ones, so far out the rate is overstated.
@@ -29,13 +28,13 @@ def test_a_gallery_larger_than_its_sample_keeps_the_rate():
 
 @pytest.mark.parametrize("size", [200, 1000])
 def test_enrolling_the_reference_strangers_does_not_make_everyone_unknown(size):
-    matcher = Matcher.from_people(model(), model().reference.profiles[:size, None, :-2])
+    matcher = model().matcher(model().reference.profiles.vectors[:size, None])
     assert 0.03 < share_named(matcher, people(3000, 1, np.random.default_rng(8)), 0.1) < 0.2
 
 
 def test_pairs_have_their_own_rate():
     first, second = people(20_000, 1, np.random.default_rng(1)).reshape(2, 10_000, -1)
-    _, rates = compare(model(), first, second)
+    _, rates = model().compare(first, second)
     assert np.mean(rates <= 0.01) == pytest.approx(0.01, rel=0.3)
 
 
@@ -43,27 +42,27 @@ def test_pairs_have_their_own_rate():
 def test_one_camera_does_not_get_strangers_named(size):
     rng = np.random.default_rng(size)
     everyone = people(size + 500, 6, rng, noise=0.4, camera=0.6)
-    matcher = Matcher.from_people(model(), everyone[:size, :4])
+    matcher = model().matcher(everyone[:size, :4])
     uncorrected = size * model().reference.tail.share(
         matcher.scores(everyone[size:, 0]).max(axis=1)
     )
     assert np.mean(uncorrected <= 0.01) > 0.4
     assert share_named(matcher, everyone[size:, 0]) < 0.03
     assert share_named(matcher, everyone[:size, 4:]) > 0.9
-    assert (matcher.caution is None) == (size > 3)
+    assert (matcher.rates.caution is None) == (size > 3)
 
 
 def test_the_users_own_strangers_calibrate_a_gallery_of_one_photo():
     everyone = people(540, 2, np.random.default_rng(2), noise=0.4, camera=0.6)
-    alone = Matcher.from_people(model(), everyone[:1, :1])
+    alone = model().matcher(everyone[:1, :1])
     assert share_named(alone, everyone[40:]) > 0.1
-    assert "--strangers" in alone.caution
+    assert Advice.ENROL_MORE in alone.rates.caution
 
     # One of the "strangers" is the enrolled person, by mistake.
-    helped = Matcher.from_people(model(), everyone[:1, :1], strangers=everyone[:40, 1])
+    helped = model().matcher(everyone[:1, :1], strangers=everyone[:40, 1])
     assert share_named(helped, everyone[40:]) < 0.02
     assert share_named(helped, everyone[0, 1]) == 1
-    assert helped.caution is None
+    assert helped.rates.caution is None
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 10])
@@ -73,4 +72,4 @@ def test_mistakes_in_a_gallery_do_not_make_everyone_unknown(size):
     two_names = [*gallery, everyone[0, 4:8]]
     wrong_folder = [*gallery, np.vstack([everyone[size, :3], everyone[0, 4:5]])]
     for spoilt in (two_names, wrong_folder):
-        assert share_named(Matcher.from_people(model(), spoilt), probes) > 0.9
+        assert share_named(model().matcher(spoilt), probes) > 0.9

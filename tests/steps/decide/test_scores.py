@@ -3,9 +3,10 @@ import pytest
 from scipy import stats
 from sklearn.neighbors import KNeighborsClassifier
 
-from eigenfaces.steps.decide import Matcher, look_alikes, odd_photos, template
+from eigenfaces.steps.decide.audit import look_alikes, odd_photos
 from eigenfaces.steps.decide.tail import fit_tail
 from eigenfaces.steps.match.cohort import Cohort, cross_scores, pair_scores
+from eigenfaces.steps.match.people import vote
 from tests.steps.decide.helpers import WIDTH, model, people
 
 
@@ -39,7 +40,7 @@ def test_the_tail_follows_a_known_distribution_past_its_data(share):
 
 
 def test_rates_fall_with_the_score_and_never_reach_zero():
-    matcher = Matcher.from_people(model(), people(5, 2, np.random.default_rng(4)))
+    matcher = model().matcher(people(5, 2, np.random.default_rng(4)))
     rates = matcher.rates(np.linspace(-100, 1000, 5000))
     assert (np.diff(rates) <= 0).all()
     assert 0 < rates[-1] < rates[0] <= 1
@@ -47,8 +48,10 @@ def test_rates_fall_with_the_score_and_never_reach_zero():
 
 def test_candidates_are_the_best_scores_in_order():
     everyone = people(9, 4, np.random.default_rng(5))
-    matcher = Matcher.from_people(model(), everyone[:, :3])
-    np.testing.assert_allclose(matcher.templates[2], template(model(), everyone[2, :3]), atol=1e-6)
+    matcher = model().matcher(everyone[:, :3])
+    np.testing.assert_allclose(
+        matcher.templates.packed()[2], model().template(everyone[2, :3]), atol=1e-6
+    )
     matches = matcher.match(everyone[:, 3], top=20)
     for person, (match, scores) in enumerate(
         zip(matches, matcher.scores(everyone[:, 3]), strict=True)
@@ -63,8 +66,9 @@ def test_voting_agrees_with_scikit_learn_and_never_lowers_the_rate(neighbors):
     enrolled, probes = everyone[:, :20], everyone[:, 20:].reshape(-1, WIDTH)
     oracle = KNeighborsClassifier(neighbors, metric="cosine")
     oracle.fit(enrolled.reshape(-1, WIDTH), np.repeat([0, 1], 20))
-    matcher = Matcher.from_people(model(), enrolled)
-    voted, nearest = matcher.match(probes, neighbors=neighbors), matcher.match(probes)
+    matcher = model().matcher(enrolled)
+    chosen = [vote(probe, dict(enumerate(enrolled)), neighbors) for probe in probes]
+    voted, nearest = matcher.match(probes, chosen=chosen), matcher.match(probes)
     assert [match.person for match in voted] == list(oracle.predict(probes))
     assert [match.person for match in voted] != [match.person for match in nearest]
     assert all(
@@ -73,14 +77,17 @@ def test_voting_agrees_with_scikit_learn_and_never_lowers_the_rate(neighbors):
 
 
 def test_an_audit_finds_the_planted_mistakes_and_nothing_else():
+    def odd(matcher):
+        return [(n, *one) for n, own in enumerate(gallery) for one in odd_photos(matcher, n, own)]
+
     everyone = people(13, 8, np.random.default_rng(7), noise=0.8)
     gallery = list(everyone[:12, :4].copy())
-    clean = Matcher.from_people(model(), gallery)
-    assert [*odd_photos(clean), *look_alikes(clean)] == []
+    clean = model().matcher(gallery)
+    assert [*odd(clean), *look_alikes(clean)] == []
 
     gallery[1][2] = everyone[12, 0]
     gallery[3][0] = everyone[5, 7]
     gallery.append(everyone[8, 4:])
-    matcher = Matcher.from_people(model(), gallery)
-    assert [(o.person, o.photo, o.like) for o in odd_photos(matcher)] == [(1, 2, None), (3, 0, 5)]
+    matcher = model().matcher(gallery)
+    assert odd(matcher) == [(1, 2, None), (3, 0, 5)]
     assert list(look_alikes(matcher)) == [(8, 12)]

@@ -67,6 +67,6 @@ def test_unfold_is_the_transpose_of_fold(turn):
 
 
 def test_dimmer_light_changes_a_vector_far_less_than_another_person(model, crops):
-    cosines = model.describe(crops) @ model.describe(crops // 2).T
+    cosines = model.vectors(crops) @ model.vectors(crops // 2).T
     assert cosines.diagonal().min() > 0.9
     assert cosines[~np.eye(len(crops), dtype=bool)].max() < 0.5

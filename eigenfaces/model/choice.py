@@ -5,8 +5,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from eigenfaces.base.advice import Advice
 from eigenfaces.base.errors import ModelError
-from eigenfaces.model import Model, load_model
+from eigenfaces.model.file import load_model
+from eigenfaces.model.parts import Model
 from eigenfaces.storage import Gallery, ModelRecord
 
 SHIPPED = "shipped"
@@ -35,7 +37,7 @@ def choose_model(named: str | os.PathLike[str] | Model | None, gallery: Gallery)
         return ModelChoice(load_model(), None, adopt=True)
     path = Path(os.path.expanduser(named))  # noqa: PTH111 (Path's raises for "~old.npz")
     model = load_model(path)
-    return ModelChoice(model, ModelRecord(path.resolve(), model.fingerprint), adopt=True)
+    return ModelChoice(model, ModelRecord(path.resolve(), model.fingerprints[0]), adopt=True)
 
 
 def _own_model(gallery: Gallery) -> ModelChoice:
@@ -43,12 +45,10 @@ def _own_model(gallery: Gallery) -> ModelChoice:
     if own is None:
         return ModelChoice(load_model(), None, adopt=False)
     if not own.path.exists():
-        raise ModelError(
-            f"{gallery.path} uses the model {own.path}, which is gone. "
-            f"Say where it is with --model FILE, or use --model {SHIPPED}."
-        )
+        gone = f"{gallery.path} uses the model {own.path}, which is gone."
+        raise ModelError(f"{gone} {Advice.FIND_MODEL}")
     model = load_model(own.path)
-    changed = model.fingerprint != own.fingerprint
+    changed = own.fingerprint not in model.fingerprints
     if changed:
         _log.warning("The model %s has changed since the last enrolment; using it.", own.path)
-    return ModelChoice(model, ModelRecord(own.path, model.fingerprint), adopt=changed)
+    return ModelChoice(model, ModelRecord(own.path, model.fingerprints[0]), adopt=changed)

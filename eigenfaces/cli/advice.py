@@ -1,0 +1,19 @@
+"""The library's advice, in commands and flags."""
+
+from functools import partial
+
+from eigenfaces.base.advice import Advice, reworded
+
+WORDS = {
+    Advice.ENROL_FIRST: "Enrol people first, from a folder per person: eigenfaces enroll FOLDER",
+    Advice.ENROL_MORE: "Enrol more people and photos, or add others with `enroll --strangers DIR`.",
+    Advice.OTHER_GALLERY: "Name another file with --gallery.",
+    Advice.FIND_MODEL: "Say where it is with --model FILE, or use --model shipped.",
+    Advice.UNCALIBRATED: "In a gallery, `enroll --strangers DIR` helps.",
+    Advice.NO_DETECTOR: "If the picture is one face, try --detector none.",
+    Advice.MERGE: "If the two are one person, add --merge.",
+    Advice.CHOOSE_FACE: "choose one with --face K (recognize --annotate shows the numbers)",
+    Advice.REMOVE_PHOTO: "if that is wrong, take it away with gallery remove NAME --photo PATH",
+    Advice.REPLACE: "--replace drops that one",
+}
+worded = partial(reworded, words=WORDS)

@@ -1,0 +1,24 @@
+"""Whether a face is named. Photos, videos, plots and reports all ask here."""
+
+from eigenfaces.base.errors import EigenfacesError
+
+DEFAULT_RATE = 0.01
+
+
+def is_named(rate: float, allowed: float = DEFAULT_RATE) -> bool:
+    """Whether a match that ``rate`` of strangers would equal is good enough."""
+    return rate <= allowed
+
+
+def check_rate(rate: float) -> None:
+    if not 0 < rate <= 1:
+        raise EigenfacesError(f"false_accept_rate must be above 0 and at most 1, not {rate}.")
+
+
+def rounded_rate(rate: float) -> float:
+    """Three significant figures, never 0. Decisions use this value, so they agree with it."""
+    return float(f"{max(float(rate), 1e-30):.3g}")
+
+
+def rounded_score(score: float) -> float:
+    return round(float(score), 3)

@@ -1,0 +1,205 @@
+"""Transactions on one of our SQLite files, and what its failures mean to a user.
+
+Each transaction has its own connection. That costs a fraction of a millisecond, and in return
+nothing is held open, any thread may call, and a file that was replaced is simply read afresh.
+The journal is SQLite's rollback journal: a write-ahead log cannot be read from a read-only
+folder, and would keep erased faces.
+"""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from eigenfaces.base.errors import GalleryError
+
+_PATIENCE_SECONDS = 120
+# Checking every page takes time in proportion to the file, which one photo must not.
+_LARGEST_CHECKED_BYTES = 32_000_000
+
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "is held by another program. Try again when that has finished.",
+    sqlite3.SQLITE_READONLY: "is read-only, or its folder is, so it cannot be changed.",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check its permissions and its folder's.",
+    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. What was saved before is kept.",
+    sqlite3.SQLITE_IOERR: "met a disk error; is the disk full? What was saved before is kept.",
+}
+
+
+@dataclass(frozen=True)
+class Schema:
+    """One kind of file: what messages call it, its tables, and what to advise when it is bad."""
+
+    noun: str
+    application_id: int
+    migrations: list[list[str]]
+    if_foreign: str
+    if_damaged: str
+
+    def migrate(self, db: sqlite3.Connection) -> sqlite3.Connection:
+        """Bring a new or older database up to date, wholly or not at all."""
+        db.execute("PRAGMA page_size = 16384")  # most of it is blobs, which then load faster
+        db.execute("BEGIN IMMEDIATE")
+        done = _pragma(db, "user_version")  # under the lock: another process may just have been
+        for version, statements in enumerate(self.migrations[done:], start=done + 1):
+            for statement in statements:
+                db.execute(statement)
+            db.execute(f"PRAGMA user_version = {version}")
+        db.execute(f"PRAGMA application_id = {self.application_id}")
+        db.execute("COMMIT")
+        return db
+
+
+class Database:
+    """Transactions nest: an inner one is part of the outer one. Failures are ``GalleryError``."""
+
+    def __init__(self, path: Path, schema: Schema) -> None:
+        self.path, self._schema = path, schema
+        self._location = path.absolute()
+        self._lock = threading.RLock()
+        self._open: sqlite3.Connection | None = None
+        self._checked = False
+        self._copy: dict[tuple[int, ...], sqlite3.Connection] = {}
+
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        """One consistent view. A file that does not exist reads as empty, and is not created."""
+        return self._transaction(write=False)
+
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        """Changes that are saved together or not at all. Creates the file if need be."""
+        return self._transaction(write=True)
+
+    def compact(self) -> None:
+        """Rewrite the file from its live rows alone."""
+        with self._lock, self._explained(), self._connect(write=True) as db:
+            db.execute("VACUUM")
+
+    @contextmanager
+    def _transaction(self, write: bool) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            if self._open is not None:
+                yield self._open
+                return
+            with self._explained(), self._connect(write) as db, db:  # which commits or rolls back
+                db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                self._open = db
+                try:
+                    yield db
+                finally:
+                    self._open = None
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.ProgrammingError:
+            raise
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            if _code(error) == sqlite3.SQLITE_NOTADB:
+                raise self._foreign(", or is damaged") from error
+            damaged = f"is damaged ({error}). {self._schema.if_damaged}"
+            raise GalleryError(f"{self.path} {_CAUSES.get(_code(error), damaged)}") from error
+
+    @contextmanager
+    def _connect(self, write: bool) -> Iterator[sqlite3.Connection]:
+        schema, size = self._schema, self._size(create=write)
+        if size and self._is_foreign():
+            raise self._foreign()
+        # With mode=rw, SQLite falls back on reading if it may not write.
+        with closing(self._sqlite("mode=rw") if size or write else _in_memory()) as db:
+            if _pragma(db, "page_count") and _pragma(db, "application_id") != schema.application_id:
+                raise self._foreign()
+            version, newest = _pragma(db, "user_version"), len(schema.migrations)
+            if version > newest:
+                raise GalleryError(
+                    f"{self.path} was written by a newer version of eigenfaces ({schema.noun} "
+                    f"format {version}; this version reads up to {newest}). Upgrade eigenfaces."
+                )
+            if version and not self._checked and size <= _LARGEST_CHECKED_BYTES:
+                self._check(db, version)
+            db.execute("PRAGMA foreign_keys = ON")
+            db.execute("PRAGMA secure_delete = ON")
+            yield db if version == newest else self._migrated(db, version, write)
+
+    def _migrated(self, db: sqlite3.Connection, version: int, write: bool) -> sqlite3.Connection:
+        """``db`` brought up to date, or a copy in memory if it is only read and cannot change."""
+        if version == 0 and not write:  # there is none, or its creation was interrupted
+            state: tuple[int, ...] = ()
+        else:
+            try:
+                return self._schema.migrate(db)
+            except sqlite3.OperationalError as error:
+                if write or _code(error) not in _CAUSES:
+                    raise
+            db.rollback()
+            stat = self._location.stat()
+            state = stat.st_ino, stat.st_size, stat.st_mtime_ns
+        if state not in self._copy:
+            copy = _in_memory()
+            if state:
+                db.backup(copy)
+            self._copy = {state: self._schema.migrate(copy)}
+        return self._copy[state]
+
+    def _check(self, db: sqlite3.Connection, version: int) -> None:
+        if _pragma(db, "integrity_check(1)") != "ok":
+            raise sqlite3.DatabaseError("it fails SQLite's integrity check")
+        schema = replace(self._schema, migrations=self._schema.migrations[:version])
+        with closing(schema.migrate(_in_memory())) as new:
+            query = "SELECT sql FROM sqlite_master"
+            if not set(new.execute(query)) <= set(db.execute(query)):
+                raise sqlite3.DatabaseError(f"its tables are not a {schema.noun}'s")
+        self._checked = True
+
+    def _foreign(self, doubt: str = "") -> GalleryError:
+        schema = self._schema
+        return GalleryError(f"{self.path} is not a {schema.noun}{doubt}. {schema.if_foreign}")
+
+    def _size(self, create: bool) -> int:
+        """The file's length, 0 if there is none. A new or empty one is made its owner's alone."""
+        location = self._location
+        try:
+            if create and not location.exists():
+                location.parent.mkdir(parents=True, exist_ok=True)
+                location.touch(0o600)
+            if not location.exists():
+                return 0
+            if not location.is_file():
+                raise self._foreign()
+            size = location.stat().st_size
+            if create and size == 0:
+                location.chmod(0o600)
+            return size
+        except OSError as error:
+            raise GalleryError(f"Cannot use {self.path}: {error.strerror}.") from error
+
+    def _is_foreign(self) -> bool:
+        # Merely opening another program's database can change it, by replaying its log, so look
+        # without locks or recovery first. One of ours may look broken that way in mid-commit.
+        with suppress(sqlite3.DatabaseError), closing(self._sqlite("immutable=1")) as db:
+            return _pragma(db, "application_id") != self._schema.application_id
+        return False
+
+    def _sqlite(self, options: str) -> sqlite3.Connection:
+        uri = f"{self._location.as_uri()}?{options}"
+        return sqlite3.connect(uri, timeout=_PATIENCE_SECONDS, isolation_level=None, uri=True)
+
+
+def _pragma(db: sqlite3.Connection, name: str) -> Any:
+    return db.execute(f"PRAGMA {name}").fetchone()[0]
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+class _InMemory(sqlite3.Connection):
+    def __del__(self) -> None:
+        self.close()
+
+
+def _in_memory() -> sqlite3.Connection:
+    return _InMemory(":memory:", isolation_level=None, check_same_thread=False)

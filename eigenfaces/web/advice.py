@@ -1,0 +1,13 @@
+"""The library's advice, for someone who is looking at the page."""
+
+from functools import partial
+
+from eigenfaces.base.advice import Advice, reworded
+
+WORDS = {
+    Advice.ENROL_MORE: "Add more people and photos.",
+    Advice.MERGE: "If the two are one person, merge them.",
+    Advice.CHOOSE_FACE: "choose one",
+    Advice.REMOVE_PHOTO: "if that is wrong, rename or remove that person",
+}
+worded = partial(reworded, words=WORDS)
