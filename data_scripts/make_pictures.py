@@ -17,10 +17,11 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from eigenfaces import Recognizer, plots
+from eigenfaces.base.paths import BUNDLED_FACES as FACES
 from eigenfaces.denoising import denoise, side_by_side
 from eigenfaces.model import Model
 from eigenfaces.plots.explore import explore_page
-from eigenfaces.recognizer.demo import FACES, draw_trials, run_trials
+from eigenfaces.recognizer.demo import draw_trials, run_trials
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 PHOTO = FACES / "s10" / "7.png"  # not among those enrolled

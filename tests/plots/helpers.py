@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eigenfaces.recognizer.demo import FACES
+from eigenfaces.base.paths import BUNDLED_FACES as FACES
 
 PEOPLE = ("s5", "s10", "s11", "s22", "s35")
 PROBE = FACES / "s10" / "7.png"
