@@ -9,8 +9,17 @@ if TYPE_CHECKING:
     from eigenfaces import plots
     from eigenfaces.base.geometry import Box
     from eigenfaces.pca.estimator import PCA
+    from eigenfaces.pipeline import FoundFace
     from eigenfaces.recognizer import Recognizer
-    from eigenfaces.recognizer.results import Candidate, Enrolment, Face, Skipped, Verification
+    from eigenfaces.recognizer.embedder import FaceEmbedder
+    from eigenfaces.recognizer.results import (
+        Candidate,
+        Enrolment,
+        Face,
+        PhotoResult,
+        Skipped,
+        Verification,
+    )
     from eigenfaces.storage import Person
 
 __all__ = [
@@ -20,7 +29,10 @@ __all__ = [
     "EigenfacesError",
     "Enrolment",
     "Face",
+    "FaceEmbedder",
+    "FoundFace",
     "Person",
+    "PhotoResult",
     "Recognizer",
     "Skipped",
     "Verification",
@@ -30,6 +42,8 @@ __all__ = [
 _HOMES = {
     "PCA": "pca.estimator",
     "Box": "base.geometry",
+    "FaceEmbedder": "recognizer.embedder",
+    "FoundFace": "pipeline",
     "Person": "storage",
     "Recognizer": "recognizer",
 }

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,12 +22,18 @@ from eigenfaces.steps.find.subject import has_subject
 
 @dataclass(frozen=True)
 class FoundFace:
-    """``box`` and the (5, 2) ``points`` are in pixels of the upright, full-size photo."""
+    """``box`` and the (5, 2) ``points`` are in pixels of the upright, full-size photo.
+
+    ``confidence``, from 0 to 1, is that this is a face. It is not ``nameable`` if it is too small,
+    turned or covered for its unit ``vector`` to tell it from others.
+    """
 
     box: Box
     points: NDArray
-    crop: NDArray[np.uint8]
-    vector: NDArray
+    crop: NDArray[np.uint8] = field(repr=False)
+    vector: NDArray = field(repr=False)
+    confidence: float = 1.0
+    nameable: bool = True
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ class Scan:
 class Pipeline:
     """Finds, aligns and describes faces. Threads may share one."""
 
-    def __init__(self, model: Model, detector: str = "auto") -> None:
+    def __init__(self, model: Model, detector: str = "auto", min_face: int | None = None) -> None:
         self.model = model
         self.finder = FaceFinder(model.aligner, choose_detector(detector))
 
@@ -60,6 +67,7 @@ class Pipeline:
         return self.faces_at(photo, [found])[0]
 
     def faces_at(self, photo: Photo, placed: list[PlacedFace]) -> list[FoundFace]:
+        """The crops and vectors of faces whose points are known. Nothing is searched."""
         if not placed:
             photo.grey(0)  # a damaged file is an error, even if too small to be searched
             return []
@@ -83,7 +91,7 @@ class Pipeline:
 
     def scan_all(
         self,
-        paths: Iterable[Path],
+        photos: Iterable[PhotoSource | Photo],
         *,
         jobs: int | None = None,
         scheduler: str | None = None,
@@ -91,10 +99,21 @@ class Pipeline:
     ) -> Iterator[Scan]:
         """Scan photos on every core, or on a Dask cluster, yielding them in the order given."""
         scan = partial(self._scan_from, Path.cwd() if scheduler else Path(), digest)
-        return map_in_order(scan, paths, jobs=jobs, scheduler=scheduler)
+        return map_in_order(scan, photos, jobs=jobs, scheduler=scheduler)
 
-    def _scan_from(self, folder: Path, digest: bool, path: Path) -> Scan:
+    def _scan_from(self, folder: Path, digest: bool, path: PhotoSource | Photo) -> Scan:
         """A worker has its own working folder, but reports the path as the user typed it."""
+        if not isinstance(path, str | os.PathLike):
+            return self.scan(path, digest)
+        path = Path(path)
         scan = self.scan(folder / path, digest)
         error = scan.error and scan.error.replace(str(folder / path), str(path), 1)
-        return replace(scan, path=Path(path), error=error)
+        return replace(scan, path=path, error=error)
+
+
+def each_photo(photos: Any) -> Iterable[PhotoSource]:
+    """Several photos as they are, or else one in a list. Some single photos can be iterated too."""
+    single = isinstance(photos, str | bytes | bytearray | memoryview) or hasattr(photos, "read")
+    if isinstance(photos, np.ndarray):
+        single = photos.dtype.kind not in "OU" and photos.ndim < 4
+    return [photos] if single or not isinstance(photos, Iterable) else photos

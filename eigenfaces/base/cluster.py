@@ -49,8 +49,12 @@ def on_cluster(
             client.register_plugin(_Carrier(function), name=name)
         except TimeoutError as error:
             raise EigenfacesError(f"{address}: the cluster has no workers.") from error
-        except ImportError as error:
-            raise EigenfacesError(f"{address}: install eigenfaces on every worker.") from error
+        except Exception as error:
+            # The scheduler unpickles the plugin too, and Dask wraps its failure in several ways.
+            raise EigenfacesError(
+                f"{address}: install the same version of eigenfaces on the scheduler and on every "
+                f"worker ({type(error).__name__}: {str(error).strip().partition(chr(10))[0]})."
+            ) from error
         try:
             threads = sum(client.nthreads().values())
             yield (lambda item: client.submit(_call, name, item, pure=False)), max(threads, 1)

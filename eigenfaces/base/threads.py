@@ -29,6 +29,8 @@ def map_in_order(
 
     With a Dask ``scheduler`` address its workers do the work, and ``function`` must pickle.
     """
+    if jobs is not None and jobs < 1:
+        raise EigenfacesError(f"jobs must be at least 1, or None for every core, not {jobs}.")
     if scheduler:
         try:
             from eigenfaces.base.cluster import on_cluster

@@ -1,6 +1,9 @@
 """``eigenfaces enroll``."""
 
+import os
+import re
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,6 +19,8 @@ if TYPE_CHECKING:
     from eigenfaces.recognizer.results import Enrolment
 
 _COLUMNS = ("name", "added", "already_enrolled", "skipped")
+_MONTH = re.compile(r"(0?[1-9]|1[0-2])(\D.*)?")  # "01", "06 Holiday"
+_SCAN = "For photos that are not sorted by person, use: eigenfaces library scan FOLDER"
 
 
 def enroll(
@@ -94,13 +99,26 @@ def _whose_photos(
     if name is not None:
         people = [(name, one) for one in every_photo(paths)]
     elif paths:
-        people = find_people(paths, lambda path, reason: strays.append(Skipped(path, reason)))
+        try:
+            people = find_people(paths, lambda path, reason: strays.append(Skipped(path, reason)))
+        except DatasetError as error:
+            _refuse_an_archive(find_photos(paths))
+            raise DatasetError(f"{str(error).removesuffix('.')}. {_SCAN}") from error
+        _refuse_an_archive(path for person, path in people if _MONTH.fullmatch(person))
     others = every_photo([strangers]) if strangers else []
     # A folder of strangers kept among the people's folders is not one more person.
     unnamed = {path.absolute() for path in others}
     named = [(clean_name(who), path) for who, path in people if path.absolute() not in unnamed]
     skipped = tuple(one for one in strays if one.path and one.path.absolute() not in unnamed)
     return [*named, *((None, path) for path in others)], Enrolment(skipped=skipped)
+
+
+def _refuse_an_archive(photos: Iterable[Path]) -> None:
+    """Folders such as 2019/06 are months, however much they are laid out like people's."""
+    for photo in photos:
+        year, month = Path(os.path.realpath(photo.parent.parent)).name, photo.parent.name
+        if re.fullmatch(r"(19|20)\d\d", year) and _MONTH.fullmatch(month):
+            raise DatasetError(f"{photo.parent} looks like a month, not a person. {_SCAN}")
 
 
 def _tell(outcome: "Enrolment") -> None:

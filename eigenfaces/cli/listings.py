@@ -24,7 +24,9 @@ class ByPhoto:
         self._candidates = candidates
         self._started = False
         # Rows are written before the rest are known, so the gallery's names set the width.
-        width = min(max(len("(no face)"), *map(len, names)), _WIDEST_NAME)
+        width = min(
+            max(len("(no face)"), *(output.text_width(name) + 1 for name in names)), _WIDEST_NAME
+        )
         self._widths = (width, width, 7, 13, 4, 0)
 
     def add(self, result: "PhotoResult") -> None:
@@ -58,7 +60,7 @@ class ByPhoto:
             output.emit_row((label, None, None, None, None, result.path), self._widths)
         for number, face in enumerate(result.faces, start=1):
             figures = f"{face.score:.2f}", f"{face.false_accept_rate:.3g}"
-            row = (face.name or "(unknown)", face.nearest, *figures, number, result.path)
+            row = (face.label or "(unknown)", face.nearest, *figures, number, result.path)
             output.emit_row(row, self._widths)
             for candidate in face.candidates:
                 output.emit_row(("", candidate.name, f"{candidate.score:.2f}"), self._widths[:3])
@@ -70,8 +72,8 @@ class ByPerson:
     def __init__(self, format: Format, names: list[str]) -> None:
         self._format = format
         self._names = names
-        self._photos: dict[str, list[Path]] = {}
-        self._unknown: list[Path] = []
+        self._photos: dict[str, list[Path | None]] = {}
+        self._unknown: list[Path | None] = []
 
     def add(self, result: "PhotoResult") -> None:
         for name in {face.name for face in result.faces}:
@@ -103,7 +105,7 @@ def _ranking(face: "Face") -> str:
     return "; ".join(f"{candidate.name} ({candidate.score})" for candidate in face.candidates)
 
 
-def _section(title: str, items: list[Path] | list[str]) -> None:
+def _section(title: str, items: list[Path | None] | list[str]) -> None:
     if items:
         output.emit(title)
         for item in items:

@@ -1,7 +1,9 @@
 """``eigenfaces recognize``."""
 
+import re
 from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +17,11 @@ from eigenfaces.cli.options import Detector, Format
 if TYPE_CHECKING:
     from eigenfaces.photos import OutputFolder
     from eigenfaces.recognizer.results import PhotoResult
+
+_VIDEO_SUFFIX = re.compile(
+    r"\.(3gp|avi|dv|flv|m2ts|m4v|mkv|mov|mp4|mpe?g|mts|ts|vob|webm|wmv)", re.I
+)
+_WATCH = "For a video, use: eigenfaces watch VIDEO"
 
 
 def recognize(
@@ -63,6 +70,8 @@ def recognize(
     bar = output.progress("Recognising", lambda: sum(1 for _ in _inputs(paths, outputs)))
     with closing(results), bar as advance:
         for result in results:
+            if result.error and result.path and _VIDEO_SUFFIX.fullmatch(result.path.suffix):
+                result = replace(result, error=f"{result.path}: a video, not a photo. {_WATCH}")
             listing.add(result)
             problem = result.error or _write_copies(result, marked, copies)
             if problem:
@@ -70,7 +79,7 @@ def recognize(
             seen, failed = True, failed or bool(problem)
             advance()
     if not seen:
-        raise DatasetError(f"There are no photos in {', '.join(map(str, paths))}.")
+        raise DatasetError(f"There are no photos in {', '.join(map(str, paths))}. {_WATCH}")
     listing.finish()
     if failed:
         raise typer.Exit(1)
@@ -92,10 +101,11 @@ def _write_copies(
     """Write what was asked for of one photo. Returns what went wrong, if anything did."""
     from eigenfaces.photos import Label, annotate, open_photo
 
+    assert result.path
     try:
         if marked and result.faces:
             labels = [
-                Label(face.box, f"{number} {face.name or 'unknown'}", face.name is not None)
+                Label(face.box, f"{number} {face.label or 'unknown'}", face.name is not None)
                 for number, face in enumerate(result.faces, start=1)
             ]
             marked.save(annotate(open_photo(result.path).rgb(), labels), result.path)

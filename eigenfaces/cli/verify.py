@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from eigenfaces.cli import options, output
+from eigenfaces.cli.advice import worded
 from eigenfaces.cli.options import Detector, Format
 
 
@@ -34,4 +35,7 @@ def verify(
             f"score {result.score:.2f}, "
             f"false-accept rate {result.false_accept_rate:.3g} (limit {false_accept_rate:g})."
         )
-    output.emit_record(format, asdict(result), sentence)
+    record = asdict(result) | {"caution": result.caution and worded(result.caution)}
+    if format is Format.csv:  # whose columns are fixed; the caution is on stderr too
+        del record["caution"]
+    output.emit_record(format, record, sentence)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from eigenfaces.steps.align.aligner import Aligner
 from eigenfaces.steps.align.crop import CROP_SHAPE
 from eigenfaces.steps.decide.matcher import Matcher
-from eigenfaces.steps.decide.rates import Rates, sampled_people
+from eigenfaces.steps.decide.rates import UNCALIBRATED, Rates, sampled_people
 from eigenfaces.steps.decide.reference import Reference
 from eigenfaces.steps.describe.descriptors import View, describe, fold, unfold
 from eigenfaces.steps.filters import pooling_weights
@@ -71,6 +71,10 @@ class Model:
         """Scores of pairs of (m, d) vectors, and the share of strangers' pairs that reach each."""
         scores = pair_scores(self.cohort.profiles(first), self.cohort.profiles(second))
         return scores, self.reference.tail.share(scores)
+
+    def caution(self, first: NDArray, second: NDArray) -> str | None:
+        """Why the rate that ``compare`` gives two vectors should be doubted, if it should."""
+        return None if self.reference.calibrated else UNCALIBRATED
 
     def explain(self, crop: NDArray[np.uint8], other: NDArray) -> Explanation:
         """Which regions of ``crop`` raise or lower its cosine with the unit vector ``other``.

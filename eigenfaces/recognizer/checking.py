@@ -26,7 +26,11 @@ def check_gallery(engine: Engine) -> list[Finding]:
     """Every finding, the kinds that cause wrong names first."""
     gallery, enrolled, findings = engine.gallery, engine.enrolled, []
     with enrolled.current() as matcher:
+        gallery.file.check()
         names = list(gallery.names().values())
+        for name in (*names, None):
+            for face in gallery.faces(name):
+                gallery.crop(face.id)  # damage within a picture shows only when it is read
         for row, name in enumerate(names):
             for photo, like in odd_photos(matcher, row, enrolled.vectors(enrolled.ids[row])):
                 other = None if like is None else names[like]

@@ -2,22 +2,30 @@
 
 import os
 import threading
+import uuid
 from collections.abc import Generator, Iterable, Sequence
 from itertools import islice
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from eigenfaces.base.errors import EigenfacesError
 from eigenfaces.model import Model
-from eigenfaces.model.choice import ModelChoice, choose_model
+from eigenfaces.model.choice import SHIPPED, ModelChoice, choose_model
 from eigenfaces.model.enrolled import Enrolled
+from eigenfaces.photos import PhotoSource
 from eigenfaces.pipeline import FoundFace, Pipeline
 from eigenfaces.recognizer.enrolling import Enroller
 from eigenfaces.recognizer.results import Candidate, Face, PhotoResult
-from eigenfaces.steps.decide.matcher import Match
-from eigenfaces.steps.decide.verdict import DEFAULT_RATE, check_rate, is_named, rounded_score
+from eigenfaces.steps.decide.matcher import Match, Matcher
+from eigenfaces.steps.decide.verdict import (
+    DEFAULT_RATE,
+    Claim,
+    Verdict,
+    check_rate,
+    rounded_score,
+    verdicts,
+)
 from eigenfaces.storage import Gallery
 
 # Faces are matched a few photos at a time, since a matrix product costs little more than a vector
@@ -49,11 +57,20 @@ class Engine:
         *,
         model: str | os.PathLike[str] | Model | None = None,
         detector: str = "auto",
+        min_face: int | None = None,
     ) -> None:
         self.gallery = Gallery(gallery)
-        self._named_model, self._detector = model, str(detector)
+        self._named_model, self._search = model, (str(detector), min_face)
+        self._token = uuid.uuid4()
         self._lock = threading.Lock()
         self._loaded: tuple[Pipeline, Enrolled, ModelChoice] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has the same files, whatever its working folder, and loads them when it needs."""
+        model = self._named_model
+        if isinstance(model, str | os.PathLike) and model and os.fspath(model) != SHIPPED:
+            model = os.path.abspath(os.path.expanduser(model))  # noqa: PTH100, PTH111
+        return _unpickled, (self._token, self.gallery, model, self._search)
 
     def close(self) -> None:
         self._loaded = None
@@ -78,35 +95,56 @@ class Engine:
     def identify(self, photos: Sequence[Sequence[FoundFace]], asked: Question) -> list[list[Face]]:
         """Name the faces that were found in each of some photos."""
         asked.check()
-        enrolled = self.enrolled
-
-        def answer(face: FoundFace, match: Match) -> Face:
-            nearest, rate = enrolled.name(match.person), match.false_accept_rate
-            name = nearest if is_named(rate, asked.false_accept_rate) else None
-            others = (Candidate(enrolled.name(r), rounded_score(s)) for r, s in match.candidates)
-            return Face(face.box, name, nearest, rounded_score(match.score), rate, tuple(others))
-
         vectors = np.array([face.vector for faces in photos for face in faces])
-        with enrolled.current():  # so that nobody is removed between being scored and looked up
-            matches = iter(enrolled.match(vectors, asked.top, asked.neighbors))
-            return [[answer(face, next(matches)) for face in faces] for faces in photos]
+        # One transaction, so that nobody is removed between being scored and being looked up.
+        with self.enrolled.current() as matcher:
+            matches = iter(self.enrolled.match(vectors, asked.top, asked.neighbors))
+            return [
+                self._answers(faces, list(islice(matches, len(faces))), matcher, asked)
+                for faces in photos
+            ]
 
     def recognize_all(
         self,
-        paths: Iterable[Path],
+        photos: Iterable[PhotoSource],
         asked: Question,
         *,
         jobs: int | None = None,
         scheduler: str | None = None,
     ) -> Generator[PhotoResult, None, None]:
-        """Recognise any number of files in parallel, lazily and in order."""
+        """Recognise any number of photos in parallel, lazily and in order."""
         self.identify([], asked)  # what will not do should fail before any photo is read
-        scans = self.pipeline.scan_all(paths, jobs=jobs, scheduler=scheduler)
+        scans = self.pipeline.scan_all(photos, jobs=jobs, scheduler=scheduler)
         while batch := list(islice(scans, _PHOTOS_PER_MATCH)):
             named = self.identify([scan.faces for scan in batch], asked)
             for scan, faces in zip(batch, named, strict=True):
-                assert scan.path is not None
                 yield PhotoResult(scan.path, tuple(faces), scan.error)
+
+    def _answers(
+        self, faces: Sequence[FoundFace], matches: list[Match], matcher: Matcher, asked: Question
+    ) -> list[Face]:
+        def pair_rate(one: int, other: int) -> float:
+            return matcher.pair_rate(faces[one].vector, faces[other].vector)
+
+        # Nothing is known of how strangers score with a face that is too poor, so any may.
+        claims = [
+            Claim(match.person, match.score, match.false_accept_rate if face.nameable else 1.0)
+            for face, match in zip(faces, matches, strict=True)
+        ]
+        name, decided = self.enrolled.name, verdicts(claims, asked.false_accept_rate, pair_rate)
+        return [
+            Face(
+                face.box,
+                name(claim.person) if verdict is Verdict.NAMED else None,
+                name(claim.person),
+                rounded_score(claim.score),
+                claim.rate,
+                tuple(Candidate(name(row), rounded_score(s)) for row, s in match.candidates),
+                name(claim.person) if verdict is Verdict.SUGGESTED else None,
+                round(face.confidence, 3),
+            )
+            for face, match, claim, verdict in zip(faces, matches, claims, decided, strict=True)
+        ]
 
     def _load(self) -> tuple[Pipeline, Enrolled, ModelChoice]:
         # On first need, so that people can be listed and erased even if their model is gone.
@@ -115,6 +153,21 @@ class Engine:
         with self._lock:
             if self._loaded is None:
                 choice = choose_model(self._named_model, self.gallery)
-                pipeline = Pipeline(choice.model, self._detector)
+                pipeline = Pipeline(choice.model, *self._search)
                 self._loaded = pipeline, Enrolled(self.gallery, choice.model), choice
             return self._loaded
+
+
+_latest_copy: dict[uuid.UUID, Engine] = {}
+
+
+def _unpickled(token: uuid.UUID, gallery: Gallery, model: Any, search: tuple) -> Engine:
+    # A pool sends the engine along with every task, and the model must not load for each.
+    if token in _latest_copy:
+        return _latest_copy[token]
+    engine = Engine(model=model, detector=search[0], min_face=search[1])
+    engine.gallery = gallery
+    if not gallery.file.in_memory:  # such a gallery travels whole, and may have changed
+        _latest_copy.clear()
+        _latest_copy[token] = engine
+    return engine

@@ -2,23 +2,19 @@
 
 import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
-
-import numpy as np
-from PIL import Image
 
 from eigenfaces.base.errors import EigenfacesError, GalleryError, PhotoError
 from eigenfaces.base.geometry import Box
 from eigenfaces.base.names import clean_name
 from eigenfaces.model import Model
 from eigenfaces.photos import Photo, PhotoSource, open_photo
-from eigenfaces.pipeline import FoundFace
+from eigenfaces.pipeline import FoundFace, each_photo
 from eigenfaces.recognizer.engine import Engine, Question
-from eigenfaces.recognizer.results import Enrolment, Face, Verification
-from eigenfaces.steps.decide.rates import UNCALIBRATED
+from eigenfaces.recognizer.results import Enrolment, Face, PhotoResult, Verification
 from eigenfaces.steps.decide.verdict import (
     DEFAULT_RATE,
     check_rate,
@@ -26,7 +22,7 @@ from eigenfaces.steps.decide.verdict import (
     rounded_rate,
     rounded_score,
 )
-from eigenfaces.storage import Person
+from eigenfaces.storage import Gallery, Person
 
 _log = logging.getLogger(__name__)
 
@@ -36,7 +32,9 @@ class Recognizer:
 
     ``gallery`` defaults to the command line's. ``model`` is a model file or "shipped", and
     defaults to the gallery's own. ``detector`` is "auto", "haar", "yunet" or "none".
+    ``min_face`` is the width in pixels of the smallest face to look for.
     Threads may share one recogniser, and it sees what other processes do to its gallery.
+    It pickles. The gallery ":memory:" is in no file, and lasts as long as the recogniser.
     """
 
     def __init__(
@@ -45,9 +43,9 @@ class Recognizer:
         *,
         model: str | os.PathLike[str] | Model | None = None,
         detector: str = "auto",
+        min_face: int | None = None,
     ) -> None:
-        self._engine = Engine(gallery, model=model, detector=detector)
-        self.gallery = self._engine.gallery
+        self._engine = Engine(gallery, model=model, detector=detector, min_face=min_face)
 
     def __enter__(self) -> Self:
         return self
@@ -73,12 +71,14 @@ class Recognizer:
         earlier photo from the same path is dropped.
         """
         name = clean_name(name)
-        if isinstance(photos, str | os.PathLike | bytes | Image.Image | np.ndarray | Photo):
-            photos = [photos]
         if box is not None and len(box) != 4:
             raise EigenfacesError(f"A box is x, y, width and height, not {tuple(box)}.")
         chosen = None if box is None else Box(*map(int, box))
-        return self._engine.enroller(None, replace).sources(name, photos, chosen)
+        return self._engine.enroller(None, replace).sources(name, each_photo(photos), chosen)
+
+    def faces(self, photo: PhotoSource | Photo) -> list[FoundFace]:
+        """Every face in a photo, its subject first, with its vector. Nobody need be enrolled."""
+        return self._engine.pipeline.faces(open_photo(photo))
 
     def recognize(
         self,
@@ -93,8 +93,25 @@ class Recognizer:
         A face is named if at most ``false_accept_rate`` of strangers would score as high. ``top``
         lists that many candidates; ``neighbors`` picks ``nearest`` by a vote of that many photos.
         """
-        found = self._engine.pipeline.faces(open_photo(photo))
-        return self._engine.identify([found], Question(false_accept_rate, top, neighbors))[0]
+        asked = Question(false_accept_rate, top, neighbors)
+        return self._engine.identify([self.faces(photo)], asked)[0]
+
+    def recognize_all(
+        self,
+        photos: Iterable[PhotoSource],
+        *,
+        false_accept_rate: float = DEFAULT_RATE,
+        top: int = 0,
+        neighbors: int | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+    ) -> Iterator[PhotoResult]:
+        """``recognize`` for any number of photos, lazily and in order. A bad one is a result.
+
+        ``jobs`` are read at once, by default one for each core, or on a Dask ``scheduler``.
+        """
+        asked = Question(false_accept_rate, top, neighbors)
+        return self._engine.recognize_all(each_photo(photos), asked, jobs=jobs, scheduler=scheduler)
 
     def verify(
         self,
@@ -108,11 +125,15 @@ class Recognizer:
         ones, others = (self._faces_to_verify(open_photo(photo)) for photo in (first, second))
         if not (ones and others):
             return Verification(None, None, None)
-        scores, rates = self.model.compare(ones[0].vector[None], others[0].vector[None])
-        if not self.model.reference.calibrated:
-            _log.warning("%s", UNCALIBRATED)
-        rate = rounded_rate(rates[0])
-        return Verification(is_named(rate, false_accept_rate), rounded_score(scores[0]), rate)
+        one, other = ones[0], others[0]
+        scores, rates = self.model.compare(one.vector[None], other.vector[None])
+        rate, caution = rounded_rate(rates[0]), self.model.caution(one.vector, other.vector)
+        if not (one.nameable and other.nameable):
+            rate, caution = 1.0, "A face is too small, turned or covered to be told from others."
+        if caution:
+            _log.warning("%s", caution)
+        same = is_named(rate, false_accept_rate)
+        return Verification(same, rounded_score(scores[0]), rate, caution)
 
     def people(self) -> list[Person]:
         """Everyone enrolled, in order of name."""
@@ -143,8 +164,12 @@ class Recognizer:
         """The model in use. Like ``gallery``, it is a handle to pass to ``eigenfaces.plots``."""
         return self._engine.pipeline.model
 
+    @property
+    def gallery(self) -> Gallery:
+        return self._engine.gallery
+
     def _faces_to_verify(self, photo: Photo) -> list[FoundFace]:
-        faces = self._engine.pipeline.faces(photo)
+        faces = self.faces(photo)
         if not faces:
             _log.info("%s: no face found", photo.label)
         elif len(faces) > 1:

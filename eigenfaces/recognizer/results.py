@@ -18,7 +18,11 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Face:
-    """A face in a photo. ``name`` is ``nearest``, or None if a stranger might score as high."""
+    """A face in a photo. ``name`` is ``nearest``, or None if a stranger might score as high.
+
+    Without a name, ``suggestion`` is ``nearest`` if that is still likely. ``confidence``, from 0
+    to 1, is that this is a face at all.
+    """
 
     box: Box
     name: str | None
@@ -26,6 +30,13 @@ class Face:
     score: float
     false_accept_rate: float
     candidates: tuple[Candidate, ...] = ()
+    suggestion: str | None = None
+    confidence: float = 1.0
+
+    @property
+    def label(self) -> str | None:
+        """What tables and pictures show: "Ada", "Ada?" or None."""
+        return self.name or (self.suggestion and f"{self.suggestion}?")
 
     def record(self) -> dict[str, Any]:
         """The fields that JSON output has."""
@@ -37,9 +48,9 @@ class Face:
 
 @dataclass(frozen=True)
 class PhotoResult:
-    """The faces in one photo of many, or why it could not be read."""
+    """The faces in one photo of many, or why it could not be read. One in memory has no path."""
 
-    path: Path
+    path: Path | None
     faces: tuple[Face, ...]
     error: str | None = None
 
@@ -55,11 +66,15 @@ class PhotoResult:
 
 @dataclass(frozen=True)
 class Verification:
-    """Whether two photos show one person. Every field is None if either shows no face."""
+    """Whether two photos show one person. Every field is None if either shows no face.
+
+    ``caution`` says why the rate should be doubted for these two, if it should.
+    """
 
     same: bool | None
     score: float | None
     false_accept_rate: float | None
+    caution: str | None = None
 
     def __bool__(self) -> bool:
         # Otherwise `if recognizer.verify(a, b):` would accept everyone.

@@ -6,8 +6,10 @@ The journal is SQLite's rollback journal: a write-ahead log cannot be read from 
 folder, and would keep erased faces.
 """
 
+import logging
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -16,7 +18,10 @@ from typing import Any
 
 from eigenfaces.base.errors import GalleryError
 
+IN_MEMORY = ":memory:"
 _PATIENCE_SECONDS = 120
+_QUIET_SECONDS = 2  # a longer wait is explained
+_SECONDS_PER_TRY = 0.2  # SQLite hears no Ctrl-C while it waits
 # Checking every page takes time in proportion to the file, which one photo must not.
 _LARGEST_CHECKED_BYTES = 32_000_000
 
@@ -27,6 +32,8 @@ _CAUSES = {
     sqlite3.SQLITE_FULL: "cannot grow: the disk is full. What was saved before is kept.",
     sqlite3.SQLITE_IOERR: "met a disk error; is the disk full? What was saved before is kept.",
 }
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -58,11 +65,25 @@ class Database:
 
     def __init__(self, path: Path, schema: Schema) -> None:
         self.path, self._schema = path, schema
+        self.in_memory = str(path) == IN_MEMORY
         self._location = path.absolute()
         self._lock = threading.RLock()
         self._open: sqlite3.Connection | None = None
         self._checked = False
         self._copy: dict[tuple[int, ...], sqlite3.Connection] = {}
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        with self._lock:
+            content = self._copy[()].serialize() if self.in_memory and self._copy else None
+        return self.path, self._schema, self._location, content
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        path, schema, location, content = state
+        Database.__init__(self, path, schema)
+        self._location = location
+        if content:
+            self._copy = {(): _in_memory()}
+            self._copy[()].deserialize(content)
 
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         """One consistent view. A file that does not exist reads as empty, and is not created."""
@@ -71,6 +92,11 @@ class Database:
     def writing(self) -> AbstractContextManager[sqlite3.Connection]:
         """Changes that are saved together or not at all. Creates the file if need be."""
         return self._transaction(write=True)
+
+    def check(self) -> None:
+        """Check every page now, however large the file is."""
+        with self.reading() as db:
+            self._check(db, len(self._schema.migrations))
 
     def compact(self) -> None:
         """Rewrite the file from its live rows alone."""
@@ -83,13 +109,14 @@ class Database:
             if self._open is not None:
                 yield self._open
                 return
-            with self._explained(), self._connect(write) as db, db:  # which commits or rolls back
+            with self._explained(), self._connect(write) as db, db:  # which rolls back on error
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 self._open = db
                 try:
                     yield db
                 finally:
                     self._open = None
+                db.execute("COMMIT")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -105,6 +132,10 @@ class Database:
 
     @contextmanager
     def _connect(self, write: bool) -> Iterator[sqlite3.Connection]:
+        if self.in_memory:
+            self._copy = self._copy or {(): self._schema.migrate(_in_memory())}
+            yield _strict(self._copy[()])
+            return
         schema, size = self._schema, self._size(create=write)
         if size and self._is_foreign():
             raise self._foreign()
@@ -120,8 +151,7 @@ class Database:
                 )
             if version and not self._checked and size <= _LARGEST_CHECKED_BYTES:
                 self._check(db, version)
-            db.execute("PRAGMA foreign_keys = ON")
-            db.execute("PRAGMA secure_delete = ON")
+            _strict(db)
             yield db if version == newest else self._migrated(db, version, write)
 
     def _migrated(self, db: sqlite3.Connection, version: int, write: bool) -> sqlite3.Connection:
@@ -184,8 +214,43 @@ class Database:
         return False
 
     def _sqlite(self, options: str) -> sqlite3.Connection:
-        uri = f"{self._location.as_uri()}?{options}"
-        return sqlite3.connect(uri, timeout=_PATIENCE_SECONDS, isolation_level=None, uri=True)
+        uri = f"{without_host(self._location.as_uri())}?{options}"
+        db = _Patient(uri, timeout=_SECONDS_PER_TRY, isolation_level=None, uri=True)
+        db.path = self.path
+        return db
+
+
+class _Patient(sqlite3.Connection):
+    """Waits for another program's lock in short tries."""
+
+    path: Path
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        started, told = time.monotonic(), False
+        while True:
+            tried = time.monotonic()
+            try:
+                return super().execute(sql, parameters)
+            except sqlite3.OperationalError as error:
+                waited = time.monotonic() - started
+                # SQLite gives up at once when each of two programs would wait for the other.
+                hopeless = time.monotonic() - tried < _SECONDS_PER_TRY / 4
+                if _code(error) != sqlite3.SQLITE_BUSY or hopeless or waited > _PATIENCE_SECONDS:
+                    raise
+            if waited > _QUIET_SECONDS and not told:
+                _log.warning("Waiting for another program to finish with %s.", self.path)
+                told = True
+
+
+def without_host(uri: str) -> str:
+    """SQLite takes no host in a URI, so a Windows share goes in the path: file:////nas/photos."""
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
+def _strict(db: sqlite3.Connection) -> sqlite3.Connection:
+    db.execute("PRAGMA foreign_keys = ON")
+    db.execute("PRAGMA secure_delete = ON")
+    return db
 
 
 def _pragma(db: sqlite3.Connection, name: str) -> Any:

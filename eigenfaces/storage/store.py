@@ -57,7 +57,11 @@ class Gallery:
         with self.file.reading() as db:
             if db.execute("SELECT 1 FROM people LIMIT 1").fetchone():
                 return
-        state = "Nobody is enrolled in" if self.path.exists() else "There is no gallery at"
+        state = (
+            "Nobody is enrolled in"
+            if self.file.in_memory or self.path.exists()
+            else "There is no gallery at"
+        )
         raise GalleryError(f"{state} {self.path}. {Advice.ENROL_FIRST}")
 
     def names(self) -> dict[int, str]:
@@ -145,6 +149,7 @@ class Gallery:
 
     def remove(self, faces: Iterable[StoredFace]) -> None:
         """Erase these faces, and anyone who is left with none."""
+        self.file.check()  # before anything changes; the rewrite reads it all anyway
         with self._changing() as db:
             _delete(db, faces)
         # Deleted rows are zeroed, but not the copies that SQLite left behind when it moved them.

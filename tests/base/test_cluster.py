@@ -1,13 +1,14 @@
 """A real cluster of worker processes on the loopback address."""
 
+import importlib
 import os
 import signal
 import socket
 
 import pytest
 
-from eigenfaces import Recognizer
-from eigenfaces.recognizer import Question
+from eigenfaces import EigenfacesError, Recognizer
+from eigenfaces.base.threads import map_in_order
 from tests.cli.helpers import run, run_json
 from tests.recognizer.helpers import FACES, PEOPLE, copy, photos
 
@@ -43,12 +44,10 @@ def test_a_worker_killed_part_way_changes_nothing(cluster, tmp_path):
     recognizer.enroll("s5", photos("s5"))
     with distributed.Client(cluster, set_as_default=False) as client:
         victim = next(iter(client.run(os.getpid).values()))
-        results = recognizer._engine.recognize_all(
-            paths, Question(), scheduler=cluster.scheduler_address
-        )
+        results = recognizer.recognize_all(paths, scheduler=cluster.scheduler_address)
         first = next(results)
         os.kill(victim, signal.SIGKILL)
-        assert [first, *results] == list(recognizer._engine.recognize_all(paths, Question()))
+        assert [first, *results] == list(recognizer.recognize_all(paths))
 
         client.wait_for_workers(2, timeout=60)
         assert victim not in client.run(os.getpid).values()
@@ -71,3 +70,12 @@ def test_a_scheduler_that_is_not_there_is_named(tmp_path, monkeypatch):
             address,
         )
         assert f"{address}: cannot reach" in run("enroll", *arguments, code=1).stderr
+
+
+def test_a_scheduler_without_the_package_is_told_to_install_it(cluster):
+    class Absent:
+        def __reduce__(self):
+            return importlib.import_module, ("a_package_that_is_not_installed",)
+
+    with pytest.raises(EigenfacesError, match=r"on the scheduler and.*not_installed"):
+        next(map_in_order(Absent(), [1], scheduler=cluster.scheduler_address))

@@ -1,6 +1,8 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from tests.cli.helpers import run, run_csv, run_json
 from tests.recognizer.helpers import FACES, PEOPLE, STRANGER, blank, copy, photo
 
@@ -85,3 +87,14 @@ def test_a_photo_that_is_nobodys_is_skipped_and_the_rest_enrolled(here):
     (record,) = run_json("enroll", "people")
     assert record["added"] == 1
     assert [one["path"] for one in record["skipped"]] == [str(here / "people/IMG_0001.png")]
+
+
+@pytest.mark.parametrize("given", [["all"], ["all/2019/01", "all/2019/06 Holiday"], ["all/2020"]])
+def test_an_unsorted_archive_is_sent_to_the_library(here, given):
+    for number, folder in enumerate(["2019/01", "2019/06 Holiday", "2020"], 1):
+        copy(photo(STRANGER, number), here / "all" / folder / f"IMG_{number}.png")
+    before = run_json("gallery", "list")
+    message = run("enroll", *given, code=1).stderr
+    assert "library scan" in message
+    assert "*" not in message
+    assert run_json("gallery", "list") == before

@@ -33,7 +33,15 @@ def test_json_has_a_line_a_photo_and_a_bad_one_stops_nothing(mixed):
         ["s6", "s5"],
     ]
     assert list(lines[0]) == ["path", "status", "error", "faces"]
-    assert list(lines[0]["faces"][0]) == ["box", "name", "nearest", "score", "false_accept_rate"]
+    assert list(lines[0]["faces"][0]) == [
+        "box",
+        "name",
+        "nearest",
+        "score",
+        "false_accept_rate",
+        "suggestion",
+        "confidence",
+    ]
     assert (lines[0]["path"], lines[0]["error"]) == (str(mixed / "1 known.png"), None)
     assert "5 broken.png" in lines[4]["error"]
     x, _, width, _ = lines[2]["faces"][0]["box"]
@@ -50,13 +58,16 @@ def test_csv_and_the_table_say_what_json_says(mixed):
     expected = [
         [line["path"], line["status"], line["error"], *cells]
         for line in lines
-        for cells in [[*f.pop("box"), *f.values()] for f in line["faces"]] or [[None] * 8]
+        for cells in [[*f.pop("box"), *f.values()][:8] for f in line["faces"]] or [[None] * 8]
     ]
     assert [list(row.values()) for row in rows] == [
         ["" if cell is None else str(cell) for cell in row] for row in expected
     ]
     names = [line.split("  ")[0] for line in table.stdout.splitlines()]
-    assert names == ["NAME", "s5", "(unknown)", "s6", "s5", "(no face)", "(error)"]
+    labels = [
+        f["name"] or (f["suggestion"] and f"{f['suggestion']}?") for o in lines for f in o["faces"]
+    ]
+    assert names == ["NAME", *(label or "(unknown)" for label in labels), "(no face)", "(error)"]
     assert "5 broken.png" in table.stderr
 
 
@@ -145,8 +156,22 @@ def test_nothing_to_work_on_is_an_error(here):
 def test_verify(here):
     blank().save("blank.png")
     (same,) = run_json("verify", photo("s6", 1), photo("s6", 4))
-    assert (list(same), same["same"]) == (["same", "score", "false_accept_rate"], True)
+    assert (list(same), same["same"]) == (["same", "score", "false_accept_rate", "caution"], True)
     assert run_csv("verify", photo("s6", 1), photo(STRANGER, 1))[0]["same"] == "false"
     assert run_json("verify", photo("s6", 1), "blank.png") == [dict.fromkeys(same)]
     assert "blank.png: no face" in run("verify", "blank.png", photo("s6", 1)).stderr
     assert "gone.jpg" in run("verify", "blank.png", "gone.jpg", code=1).stderr
+
+
+def test_a_video_is_sent_to_watch(here):
+    (here / "party.MOV").write_bytes(b"\0\0\0\x14ftypqt  " + bytes(100))
+    assert "eigenfaces watch" in run("recognize", "party.MOV", code=1).stderr
+    assert "eigenfaces watch" in run("recognize", ".", code=1).stderr
+
+
+def test_a_suggestion_is_in_json_and_the_table_but_not_in_csv(here):
+    line = "recognize", photo("s5", 1), "--false-accept-rate", 1e-40
+    (face,) = run_json(*line)[0]["faces"]
+    assert (face["name"], face["suggestion"]) == (None, "s5")
+    assert run(*line).stdout.splitlines()[1].startswith("s5? ")
+    assert list(run_csv(*line)[0])[7:] == ["name", "nearest", "score", "false_accept_rate"]

@@ -3,12 +3,11 @@ from itertools import cycle, islice
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from eigenfaces import EigenfacesError, Recognizer, Verification
-from eigenfaces.recognizer import Question
 from eigenfaces.steps.decide.verdict import rounded_rate
-from tests.recognizer.helpers import PEOPLE, STRANGER, blank, photo, photos
+from tests.recognizer.helpers import PEOPLE, STRANGER, blank, group, photo, photos
 
 
 def test_new_photos_are_nearest_to_their_person(recognizer):
@@ -119,7 +118,7 @@ def test_threads_share_a_recognizer(recognizer):
 def test_results_stream_from_an_endless_list(gallery, model):
     recognizer = Recognizer(gallery, model=model, detector="none")
     paths = photos("s5")
-    results = islice(recognizer._engine.recognize_all(cycle(paths), Question(), jobs=2), 20)
+    results = islice(recognizer.recognize_all(cycle(paths), jobs=2), 20)
     assert [result.path for result in results] == list(islice(cycle(paths), 20))
 
 
@@ -140,3 +139,25 @@ def test_renaming_someone_reloads_nothing(recognizer):
     assert recognizer.recognize(photo("s5", 1))[0].nearest == "Ada"
     with recognizer._engine.enrolled.current() as after:
         assert after is before
+
+
+def test_a_likely_face_that_is_not_named_is_suggested(recognizer):
+    (face,) = recognizer.recognize(photo("s5", 1))
+    assert (face.name, face.suggestion, face.label) == ("s5", None, "s5")
+    (face,) = recognizer.recognize(photo("s5", 1), false_accept_rate=face.false_accept_rate / 2)
+    assert (face.name, face.suggestion, face.label) == (None, "s5", "s5?")
+
+
+def test_a_mirror_keeps_both_names(recognizer):
+    picture = group((photo("s5", 1), 2), (photo("s5", 1), 2))
+    picture.paste(ImageOps.mirror(picture.crop((0, 0, 260, 300))), (260, 0))
+    assert [face.name for face in recognizer.recognize(picture)] == ["s5", "s5"]
+
+
+def test_two_people_do_not_share_a_name_even_at_the_loosest_rate(model):
+    recognizer = Recognizer(":memory:", model=model)
+    recognizer.enroll("Ada", photos("s5"))
+    faces = recognizer.recognize(
+        group((photo(STRANGER, 1), 2), (photo("s5", 1), 2)), false_accept_rate=1
+    )
+    assert [face.name for face in sorted(faces, key=lambda face: face.box.x)] == [None, "Ada"]

@@ -1,6 +1,7 @@
 """Files that are missing, foreign, damaged or newer."""
 
 import os
+import pickle
 import shutil
 import sqlite3
 import stat
@@ -10,7 +11,7 @@ import numpy as np
 import pytest
 
 from eigenfaces.base.errors import GalleryError
-from eigenfaces.storage import Gallery
+from eigenfaces.storage import Gallery, database
 from tests.storage.helpers import cache_of, expected_templates, face, filled, seen_by, templates_of
 
 
@@ -138,3 +139,55 @@ def test_a_replaced_file_is_read_afresh(tmp_path):
     filled(tmp_path / "backup", {"Bob": [2]}).path.replace(gallery.path)
     assert gallery.revision() != revision
     assert [person.name for person in gallery.people()] == ["Bob"]
+
+
+def test_a_large_damaged_file_is_found_out_and_not_changed(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "_LARGEST_CHECKED_BYTES", 0)
+    path = filled(tmp_path / "g", {"Ada": [1], "Bob": [2]}).path
+    with closing(sqlite3.connect(path)) as db:
+        query = "SELECT rootpage FROM sqlite_master WHERE name = 'faces_by_path'"
+        (page,) = db.execute(query).fetchone()
+    whole = path.read_bytes()
+    at = whole.index(b"/photos/2.jpg", (page - 1) * 16384)
+    path.write_bytes(before := whole[:at] + b"/photos/3" + whole[at + 9 :])
+    gallery = Gallery(path)
+    ada = gallery.faces("Ada")
+    for request in (gallery.file.check, lambda: gallery.remove(ada)):
+        with pytest.raises(GalleryError, match="damaged"):
+            request()
+    assert path.read_bytes() == before
+
+
+def test_a_windows_share_has_no_host_in_its_uri(tmp_path):
+    assert database.without_host("file://nas/photos/a.gallery") == "file:////nas/photos/a.gallery"
+    assert database.without_host("file:///C:/a.gallery") == "file:///C:/a.gallery"
+
+
+@pytest.mark.parametrize("lock", ["BEGIN EXCLUSIVE", "BEGIN IMMEDIATE", "BEGIN"])
+def test_a_wait_for_the_lock_is_explained_and_can_be_interrupted(tmp_path, monkeypatch, lock):
+    gallery, told = filled(tmp_path / "g", {"Ada": [1]}), []
+
+    def press_ctrl_c(message, path):
+        told.append(message % path)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(database, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(database._log, "warning", press_ctrl_c)
+    with closing(sqlite3.connect(gallery.path, isolation_level=None)) as other:
+        other.execute(lock)
+        other.execute("SELECT * FROM people").fetchall()
+        with pytest.raises(KeyboardInterrupt):
+            gallery.rename("Ada", "Bea")
+    assert told == [f"Waiting for another program to finish with {gallery.path}."]
+    assert list(gallery.names().values()) == ["Ada"]
+
+
+def test_a_gallery_in_memory_makes_no_file_and_pickles_whole(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    gallery = filled(":memory:", {"Ada": [1], "Bob": [2]})
+    copy = pickle.loads(pickle.dumps(gallery))
+    gallery.remove(gallery.faces("Bob"))
+    assert templates_of(seen_by(gallery)) == expected_templates({"Ada": [1]})
+    assert templates_of(seen_by(copy, 1)) == expected_templates({"Ada": [1], "Bob": [2]}, 1)
+    assert Gallery(":memory:").people() == []
+    assert contents(tmp_path) == {}

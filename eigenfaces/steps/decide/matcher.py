@@ -36,6 +36,11 @@ class Matcher:
         """(m, people) scores of (m, d) unit vectors. Higher is more alike."""
         return cross_scores(self.cohort.profiles(vectors), self.templates)
 
+    def pair_rate(self, first: NDArray, second: NDArray) -> float:
+        """The share of pairs of different people here who are as alike as two unit vectors."""
+        one, other = (self.cohort.profiles(vector[None]) for vector in (first, second))
+        return float(self.rates.of_pairs(cross_scores(one, other)[0])[0])
+
     def match(self, vectors: NDArray, *, top: int = 0, chosen: Sequence[int] = ()) -> list[Match]:
         """The nearest person to each vector, or else the one ``chosen`` for it by a vote.
 

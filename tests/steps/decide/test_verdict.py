@@ -1,0 +1,34 @@
+import pytest
+
+from eigenfaces.steps.decide.verdict import SUGGESTION_RATE, Claim, verdicts
+
+SURE, LIKELY = 1e-3, SUGGESTION_RATE
+
+
+def decided(claims, allowed=0.01, alike=()):
+    """Each verdict's first letter. The pairs in ``alike`` are clearly one person."""
+    found = verdicts(
+        [Claim(*claim) for claim in claims], allowed, lambda *pair: float({*pair} not in alike)
+    )
+    return "".join(verdict.value[0] for verdict in found)
+
+
+@pytest.mark.parametrize(
+    ("rate", "allowed", "expected"),
+    [(0.01, 0.01, "n"), (0.0101, 0.01, "s"), (LIKELY, 1e-9, "s"), (0.9, 0.01, "u"), (1, 1, "n")],
+)
+def test_a_face_is_named_suggested_or_unknown_by_its_rate(rate, allowed, expected):
+    assert decided([(0, 5, rate)], allowed) == expected
+
+
+def test_a_name_goes_to_the_stronger_face_wherever_it_is():
+    assert decided([(0, 5, SURE), (1, 4, SURE), (0, 9, SURE), (0, 2, LIKELY)]) == "snnu"
+
+
+def test_a_mirror_or_a_collage_keeps_every_name():
+    claims = [(0, 9, SURE), (0, 8, SURE), (0, 7, SURE), (0, 6, SURE), (0, 2, LIKELY)]
+    assert decided(claims, alike=[{0, 1}, {1, 2}, {0, 4}]) == "nnnss"
+
+
+def test_a_suggestion_takes_nothing_from_another_face():
+    assert decided([(0, 3, LIKELY), (0, 2, LIKELY)]) == "ss"
