@@ -1,130 +1,212 @@
 """Time the whole job (decode, find, align, describe, match) beside the peers, on the same photos.
 
-    python benchmarks/speed.py [--peers PYTHON] [--shared ../shared]
+    python benchmarks/speed.py [--peers PYTHON] [--shared ../shared] [--only album|large|library]
 
-PYTHON is the interpreter of peers/environment.yml. The 12-megapixel JPEGs are made from a real
-phone photo; half have an album photo pasted in.
+PYTHON is the interpreter of peers/environment.yml. Work on one thread is timed by the processor's
+clock, and two cores against one by the wall's, which needs an idle machine. Ours are medians.
 """
 
 import argparse
 import json
 import os
+import shutil
 import subprocess
+import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 import numpy as np
+import pillow_heif
 from PIL import Image
 from tables import heading, row
 
-from eigenfaces.base.paths import YUNET_FILE
 from eigenfaces.base.threads import one_thread_each
 from eigenfaces.photos import find_people, find_photos, open_photo
 from eigenfaces.recognizer import Engine, Question
 from eigenfaces.steps.find.finder import crop_face
 
-PEERS = ("OpenCV LBPH", "dlib")
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+REPEATS = 3
+LIBRARY = 50_000
+# For each photo of the mix: the widths in pixels of the album photos pasted into it, in which the
+# face is under half as wide. Half have no face, three in ten have one, and the rest several.
+FACES = [[], [1400], [], [500], [], [700, 600, 650], [], [900], [], [300, 340, 280, 320, 300, 360]]
 
 
-def large_photos(scene, faces, folder):
-    scene = np.asarray(open_photo(scene).rgb().resize((3000, 4000)))
-    paths = []
-    for number in range(8):
-        picture = Image.fromarray(np.roll(scene, 375 * number, axis=1))
-        if number % 2:
-            side = 250 * (number + 1)
-            picture.paste(Image.open(faces[40 * number]).resize((side, side)), (500, 700))
-        paths.append(folder / f"large-{number}.jpg")
-        picture.save(paths[-1], quality=92)
-    return paths
+class Run(NamedTuple):
+    wall: float
+    processor: float
+    output: bytes
 
 
-def each(work, items, repeats=3):
-    """The best seconds for each item over a few runs of ``work(items)``, and its results."""
-    times = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        results = list(work(items))
-        times.append(time.perf_counter() - started)
-    return min(times) / len(items), results
+def command(gallery, paths, jobs):
+    """``eigenfaces recognize`` in a process of its own, from its start to its end."""
+    line = [sys.executable, "-m", "eigenfaces", "recognize", *paths, "--gallery", gallery]
+    before, started = os.times(), time.perf_counter()
+    output = subprocess.check_output([*line, "--format", "json", "--jobs", str(jobs)])
+    used = np.subtract(os.times(), before)[2:4].sum()
+    return Run(time.perf_counter() - started, used, output)
 
 
-def peer_seconds(python, peer, enrolled, sets):
+def one_and_two_cores(gallery, paths):
+    """The median runs with one job and with two, turn about so that a drift favours neither."""
+    runs = [command(gallery, paths, jobs) for jobs in (1, 2) * REPEATS]
+    assert len({run.output for run in runs}) == 1, "the number of jobs changed the output"
+    return [Run(*map(median, zip(*runs[first::2], strict=True))) for first in (0, 1)]
+
+
+def seconds(work, items):
+    """Processor seconds for ``work(item)`` over all the items, and the results."""
+    started = time.process_time()
+    results = [work(item) for item in items]
+    return time.process_time() - started, results
+
+
+def peer_seconds(python, peer, enrolled, **sets):
     task = json.dumps({"peer": peer, "enrolled": enrolled, "sets": sets}, default=str)
-    command = [python, Path(__file__).parent / "peers" / "timing.py"]
+    line = [python, Path(__file__).parent / "peers" / "timing.py"]
     return json.loads(
-        subprocess.check_output(command, input=task.encode(), env=os.environ | ONE_THREAD)
+        subprocess.check_output(line, input=task.encode(), env=os.environ | ONE_THREAD)
     )
 
 
-def steps(recognizer, paths):
-    """Seconds a photo in each step, for photos small enough to be decoded once."""
-    finder, model = recognizer.pipeline.finder, recognizer.pipeline.model
-    decode, _ = each(lambda ps: [open_photo(path).grey() for path in ps], paths)
-    photos = [open_photo(path) for path in paths]
-    find, found = each(lambda ps: map(finder.find, ps), photos)
-    faces = [(photo, f.points) for photo, some in zip(photos, found, strict=True) for f in some]
-    align, _ = each(lambda fs: [model.aligner.align(p.grey(), points) for p, points in fs], faces)
-    cut, crops = each(lambda fs: [crop_face(*face) for face in fs], faces)
-    describe, vectors = each(lambda cs: model.vectors(np.array(cs)), crops)
-    match, _ = each(
-        lambda vs: map(recognizer.enrolled.match, np.array_split(vs, len(vs) // 16)), vectors
+def album_tables(engine, album, peers):
+    folders, gallery = [album / "known", album / "strangers"], engine.gallery.path
+    paths, enrolled = list(find_photos(folders)), find_people([album / "enroll"])
+    one, two = one_and_two_cores(gallery, folders)
+    start = median(command(gallery, paths[:1], 1).processor for _ in range(REPEATS))
+    each = (one.processor - start) / (len(paths) - 1)
+
+    heading(
+        f"{len(paths)} album photos",
+        "Start-up",
+        "A photo",
+        "Whole",
+        "Ours is faster",
+        "Without start-up",
     )
-    share = len(faces) / len(paths)
-    return decode, find - share * align, share * (align + cut), share * describe, share * match
+    row("eigenfaces", f"{start:.2f} s", f"{1e3 * each:.1f} ms", f"{one.processor:.1f} s", "", "")
+    for peer in ("OpenCV LBPH", "dlib") if peers else ():
+        theirs = peer_seconds(peers, peer, enrolled, album=paths)
+        whole, photo = sum(theirs.values()), theirs["album"] / len(paths)
+        times = f"{theirs['start-up']:.2f} s", f"{1e3 * photo:.1f} ms", f"{whole:.1f} s"
+        row(peer, *times, f"{whole / one.processor:.1f}×", f"{photo / each:.1f}×")
+
+    heading("Whole command", "One core", "Two cores", "Faster", "Processor time, two to one")
+    ratios = f"{one.wall / two.wall:.2f}×", f"{two.processor / one.processor:.2f}"
+    row("Album", f"{one.wall:.1f} s", f"{two.wall:.1f} s", *ratios)
+    steps_table(engine, {"Album": paths[::5]})
+
+
+def steps_table(engine, sets):
+    """Finding includes the decoding that it needs, and so does cutting the crop."""
+    heading("A photo", "Open", "Find and align", "Crop", "Describe and project", "Match")
+    finder, model = engine.pipeline.finder, engine.pipeline.model
+    for label, paths in sets.items():
+        spent = np.zeros(5)
+        vectors = []
+        for path in paths:
+            opening, (photo,) = seconds(open_photo, [path])
+            finding, (faces,) = seconds(finder.find, [photo])
+            cutting, crops = seconds(lambda face, p=photo: crop_face(p, face.points), faces)
+            describing, found = seconds(model.vectors, [np.array(crops)] if crops else [])
+            spent[:4] += opening, finding, cutting, describing
+            vectors += found
+        batches = np.array_split(np.concatenate(vectors), len(paths) // 16 + 1)
+        engine.names()  # which loads the gallery
+        spent[4], _ = seconds(engine.enrolled.match, batches)
+        row(label, *(f"{1e3 * step / len(paths):.1f} ms" for step in spent))
+
+
+def phone_photos(shared, folder):
+    """12-megapixel JPEGs: a real phone photo, shifted, with album photos pasted in."""
+    scene = np.asarray(open_photo(shared / "formats/heic/arrow.heic").rgb().resize((3000, 4000)))
+    portraits = iter(list(find_photos([shared / "faces/album/known"]))[::20])
+    folder.mkdir()
+    for number, widths in enumerate(FACES):
+        picture = Image.fromarray(np.roll(scene, 300 * number, axis=1))
+        for place, width in enumerate(widths):
+            portrait = open_photo(next(portraits)).rgb().resize((width, width))
+            picture.paste(portrait, (300 + 850 * (place % 3), 900 + 900 * (place // 3)))
+        picture.save(folder / f"{number}.jpg", quality=92)
+    return [folder / f"{number}.jpg" for number in range(len(FACES))]
+
+
+def as_heic(path):
+    picture = pillow_heif.from_pillow(open_photo(path).rgb())
+    picture.save(path.with_suffix(".heic"), quality=50, enc_params={"preset": "ultrafast"})
+    return path.with_suffix(".heic")
+
+
+def large_tables(engine, jpegs, heics):
+    def recognise(path):
+        (result,) = engine.identify([engine.pipeline.faces(open_photo(path))], Question())
+        return len(result)
+
+    decoders = {
+        ".jpg": lambda path: Image.open(path).load() and None,
+        ".heic": lambda path: len(pillow_heif.open_heif(path).data),
+    }
+    several = [path for path, faces in zip(jpegs, FACES, strict=True) if len(faces) > 1]
+    single = [path for path, faces in zip(jpegs, FACES, strict=True) if len(faces) == 1]
+    heading("12 megapixels", "Faces found", "Whole job", "Full decode alone", "Times as long")
+    for label, paths in {
+        "JPEG, the mix": jpegs,
+        "JPEG, no face": jpegs[::2],
+        "JPEG, one face": single,
+        "JPEG, several": several,
+        "HEIC, no face and one face": heics,
+    }.items():
+        faces = np.mean([recognise(path) for path in paths])
+        works = recognise, decoders[paths[0].suffix]
+        turns = [[seconds(work, paths)[0] / len(paths) for work in works] for _ in range(REPEATS)]
+        ours, decode = np.median(turns, axis=0)
+        times = f"{1e3 * ours:.0f} ms", f"{1e3 * decode:.0f} ms"
+        row(label, f"{faces:.1f}", *times, f"{ours / decode:.2f}")
+    steps_table(engine, {"12-megapixel JPEG, the mix": jpegs})
+
+
+def library_table(engine, jpegs, heics, folder):
+    """Of 24 photos, 20 are 12-megapixel JPEGs, 2 are HEIC and 2 are of 2 megapixels."""
+    first = folder / "0"
+    first.mkdir(parents=True)
+    for number, path in enumerate([*jpegs, *jpegs, *heics]):
+        shutil.copy(path, first / f"{number}{path.suffix}")
+    for path in jpegs[:2]:
+        open_photo(path).rgb().resize((1200, 1600)).save(first / f"small {path.name}", quality=85)
+    for copy in range(1, 4):
+        shutil.copytree(first, folder / str(copy))
+    count = len(list(find_photos([folder])))
+    heading(f"A library's mix, {count} photos", "A photo", f"{LIBRARY:,} photos")
+    runs = one_and_two_cores(engine.gallery.path, [folder])
+    for label, run in zip(("One core", "Two cores"), runs, strict=True):
+        each = run.wall / count
+        row(label, f"{1e3 * each:.0f} ms", f"{each * LIBRARY / 3600:.1f} hours")
 
 
 def main():
     parser = argparse.ArgumentParser(description="Time recognition beside the peers.")
     parser.add_argument("--peers", type=Path, help="the peers' Python interpreter")
     parser.add_argument("--shared", type=Path, default=Path(__file__).parents[2] / "shared")
+    parser.add_argument("--only", choices=("album", "large", "library"))
     arguments = parser.parse_args()
-    os.environ["EIGENFACES_YUNET"] = str(arguments.shared / "yunet" / YUNET_FILE)
-    album = arguments.shared / "faces/album"
-    enrolled, known = find_people([album / "enroll"]), list(find_photos([album / "known"]))
+    album, only = arguments.shared / "faces/album", arguments.only
 
-    with tempfile.TemporaryDirectory() as scratch:
-        large = large_photos(arguments.shared / "formats/heic/arrow.heic", known, Path(scratch))
-        ours = {d: Engine(Path(scratch, "gallery"), detector=d) for d in ("haar", "yunet")}
-        list(ours["haar"].enroller().files(enrolled))
-        peers = {
-            peer: peer_seconds(arguments.peers, peer, enrolled, [known, large])
-            for peer in (PEERS if arguments.peers else ())
-        }
-        faster = np.min([*peers.values(), (np.inf, np.inf)], axis=0)
-        decode, _ = each(lambda paths: [Image.open(path).load() for path in paths], large)
-
-        heading(
-            "One thread", "Album", "Against the faster peer", "12 MP", "Against the faster peer"
-        )
-        for peer, (small, big) in peers.items():
-            row(peer, f"{1e3 * small:.1f} ms", "", f"{1e3 * big:.0f} ms", "")
-        row("Pillow's full decode alone", "", "", f"{1e3 * decode:.0f} ms", "")
-        gains = {}
-        for detector, recognizer in ours.items():
-            # Turn about, so that a machine whose pace drifts favours neither.
-            runs = [
-                each(
-                    partial(recognizer.recognize_all, asked=Question(), jobs=jobs), known, repeats=1
-                )
-                for jobs in (1, 2) * 5
-            ]
-            small, both = (min(seconds for seconds, _ in runs[start::2]) for start in (0, 1))
-            big, found = each(partial(recognizer.recognize_all, asked=Question(), jobs=1), large)
-            assert runs[0][1] == runs[1][1], "two threads changed the output"
-            assert [bool(result.faces) for result in found] == [False, True] * 4
-            gains[detector] = small / both
-            cells = f"{1e3 * small:.1f} ms", f"{faster[0] / small:.1f}×", f"{1e3 * big:.0f} ms"
-            row(f"eigenfaces, {detector}", *cells, f"{faster[1] / big:.0f}×")
-
-        heading("Album", "Decode", "Find", "Align", "Describe", "Match", "Two cores against one")
-        with one_thread_each():
-            for detector, recognizer in ours.items():
-                cells = [f"{1e3 * seconds:.1f} ms" for seconds in steps(recognizer, known)]
-                row(detector, *cells, f"{gains[detector]:.2f}×")
+    with tempfile.TemporaryDirectory() as scratch, one_thread_each():
+        engine = Engine(Path(scratch, "gallery"), model="shipped")
+        list(engine.enroller().files(find_people([album / "enroll"])))
+        if only in (None, "album"):
+            album_tables(engine, album, arguments.peers)
+        if only != "album":
+            jpegs = phone_photos(arguments.shared, Path(scratch, "phone"))
+            heics = [as_heic(path) for path in jpegs[:2]]
+        if only in (None, "large"):
+            large_tables(engine, jpegs, heics)
+        if only in (None, "library"):
+            library_table(engine, jpegs, heics, Path(scratch, "library"))
 
 
 if __name__ == "__main__":

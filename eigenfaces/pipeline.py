@@ -99,7 +99,7 @@ class Pipeline:
     ) -> Iterator[Scan]:
         """Scan photos on every core, or on a Dask cluster, yielding them in the order given."""
         scan = partial(self._scan_from, Path.cwd() if scheduler else Path(), digest)
-        return map_in_order(scan, photos, jobs=jobs, scheduler=scheduler)
+        return map_in_order(scan, photos, jobs=jobs, scheduler=scheduler, pickles=True)
 
     def _scan_from(self, folder: Path, digest: bool, path: PhotoSource | Photo) -> Scan:
         """A worker has its own working folder, but reports the path as the user typed it."""

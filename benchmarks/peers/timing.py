@@ -1,4 +1,7 @@
-"""Time one peer on one thread, for speed.py: JSON on stdin, and seconds a photo on stdout."""
+"""Time one peer on one thread, for speed.py: JSON on stdin, and processor seconds on stdout.
+
+Start-up is Python, the imports and the peer's own models. Enrolling is not counted.
+"""
 
 import json
 import sys
@@ -10,11 +13,11 @@ from recognisers import RECOGNISERS
 cv2.setNumThreads(1)
 task = json.load(sys.stdin)
 recogniser = RECOGNISERS[task["peer"]]()
+seconds = {"start-up": time.process_time()}
 recogniser.enrol(task["enrolled"])
-seconds = []
-for paths in task["sets"]:
-    started = time.perf_counter()
+for name, paths in task["sets"].items():
+    started = time.process_time()
     for path in paths:
         recogniser.recognise(path)
-    seconds.append((time.perf_counter() - started) / len(paths))
+    seconds[name] = time.process_time() - started
 json.dump(seconds, sys.stdout)

@@ -3,19 +3,23 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain, islice
 from typing import TypeVar
 
 import cv2
 from threadpoolctl import threadpool_limits
 
+from eigenfaces.base import processes
 from eigenfaces.base.errors import EigenfacesError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _AHEAD = 4  # items in flight for each thread, so that one slow photo does not idle the rest
+_PER_TASK = 4  # items sent to a process at once, since each trip costs a third of a millisecond
 
 
 def map_in_order(
@@ -24,10 +28,12 @@ def map_in_order(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
+    pickles: bool = False,
 ) -> Iterator[Result]:
     """Yield ``function(item)`` for each item, using ``jobs`` threads (every core by default).
 
     With a Dask ``scheduler`` address its workers do the work, and ``function`` must pickle.
+    If it and the items do, say ``pickles``: a command's long run then uses processes.
     """
     if jobs is not None and jobs < 1:
         raise EigenfacesError(f"jobs must be at least 1, or None for every core, not {jobs}.")
@@ -46,6 +52,13 @@ def map_in_order(
         if jobs == 1:
             yield from map(function, items)
             return
+        if pickles and processes.allowed:
+            items, enough = iter(items), processes.worth_from()
+            first = list(islice(items, enough))
+            items = chain(first, items)
+            if len(first) == enough:
+                yield from _in_processes(function, items, jobs)
+                return
         pool = ThreadPoolExecutor(jobs)
         try:
             yield from _in_order(lambda item: pool.submit(function, item), items, _AHEAD * jobs)
@@ -63,6 +76,22 @@ def one_thread_each() -> Iterator[None]:
             yield
     finally:
         cv2.setNumThreads(before)
+
+
+def _in_processes(
+    function: Callable[[Item], Result], items: Iterator[Item], jobs: int
+) -> Iterator[Result]:
+    tasks = iter(lambda: tuple(islice(items, _PER_TASK)), ())
+    pool = processes.start(function, jobs)
+    try:
+        for results in _in_order(partial(pool.submit, processes.work), tasks, _AHEAD * jobs):
+            yield from results
+    except BrokenExecutor as error:
+        raise EigenfacesError(
+            "A worker was killed, perhaps for memory. Try fewer --jobs."
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _in_order(

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from eigenfaces.base import processes
 from eigenfaces.cli import (
     demo,
     denoise,
@@ -75,4 +76,5 @@ def _root(
 
 
 def main() -> None:
+    processes.allowed = True
     app(prog_name="eigenfaces")

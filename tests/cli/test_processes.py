@@ -4,8 +4,11 @@ import json
 import os
 import shutil
 import signal
+import subprocess
+import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -76,3 +79,36 @@ def test_a_terminal_gets_a_bar_while_results_stay_in_the_pipe(here):
     imported = {line.split("|")[-1].strip() for line in shown.decode().splitlines()}
     assert "cv2" in imported
     assert not {"sklearn", "scipy", "matplotlib", "jinja2", "pooch"} & imported
+
+
+# A second thread, as a progress bar has, rules out forking.
+WITH_A_THREAD = """
+import threading
+from eigenfaces.base import processes
+from eigenfaces.cli import main
+processes.worth_from = lambda: 32
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+main()
+"""
+
+
+def test_worker_processes_give_what_one_thread_does(here):
+    (here / "broken.jpg").write_text("no photo")
+    request = ["recognize", "broken.jpg", *sorted(FACES.glob("s1?"))[:4], "--format", "json"]
+    spawned = [sys.executable, "-c", WITH_A_THREAD, *request, "--jobs", "2"]
+    outputs = {start(*request, "--jobs", jobs).communicate()[0] for jobs in (1, 3)}
+    outputs.add(subprocess.run(spawned, capture_output=True, text=True).stdout)
+    assert [len(output.splitlines()) for output in outputs] == [41]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+@pytest.mark.parametrize("victim", ["command", "worker"])
+def test_a_killed_process_leaves_no_other_waiting(many, victim):
+    process = start("recognize", *many, "--jobs", 2)
+    process.stdout.readline()
+    workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    assert len(workers) == 2
+    os.kill(process.pid if victim == "command" else int(workers[0]), signal.SIGKILL)
+    _, err = process.communicate(timeout=60)  # the pipes stay open while any worker lives
+    assert ("A worker was killed" in err) == (victim == "worker")
+    assert "Traceback" not in err
