@@ -4,7 +4,10 @@ import csv
 import io
 import json
 import logging
+import os
+import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -141,13 +144,16 @@ def track(steps: Sequence[T], description: str, /) -> Iterator[T]:
 def reporting() -> Iterator[None]:
     """Round a command: show the library's warnings, and turn its errors into exit code 1."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name the locale cannot spell
+        # A file or a pipe gets UTF-8. A terminal keeps its own, and may not spell every name.
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     logger, handler = logging.getLogger("eigenfaces"), _Messages()
     level = logger.level
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     try:
-        yield
+        with _unwinding_on_signals():
+            yield
     except BrokenPipeError:
         raise  # Typer ends quietly, as it does on Ctrl-C
     except (EigenfacesError, OSError) as failure:
@@ -156,6 +162,38 @@ def reporting() -> Iterator[None]:
     finally:
         logger.removeHandler(handler)
         logger.setLevel(level)
+
+
+class _Stopped(KeyboardInterrupt):
+    """The process was told to end, or its terminal was closed."""
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Let SIGTERM and SIGHUP clear up as Ctrl-C does, and only then end the process."""
+    received = []
+
+    def stop(number: int, frame: object) -> None:
+        received.append(number)
+        if len(received) == 1:  # a closing terminal sends several
+            raise _Stopped
+
+    ours = [
+        number
+        for number in signal.Signals
+        if number.name in ("SIGTERM", "SIGHUP")
+        and signal.getsignal(number) is signal.SIG_DFL  # nohup has chosen otherwise
+        and threading.current_thread() is threading.main_thread()
+    ]
+    for number in ours:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number in ours:
+            signal.signal(number, signal.SIG_DFL)
+        if received:
+            os.kill(os.getpid(), received[0])
 
 
 def explain(failure: Exception) -> str:

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from eigenfaces.base.errors import DatasetError
+from eigenfaces.base.scratch import prefix, sweep
 from eigenfaces.datasets.download import Progress
 
 
@@ -21,7 +22,8 @@ def filling(home: Path) -> Iterator[Path]:
     existed = home.exists()
     try:
         home.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".fetching-", dir=home) as scratch:
+        sweep(home)
+        with tempfile.TemporaryDirectory(prefix=prefix(), dir=home) as scratch:
             new = Path(scratch, "new")
             new.mkdir()
             yield new
