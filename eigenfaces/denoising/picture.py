@@ -1,15 +1,12 @@
 """A photo as it should be written back: grey or colour, with its transparency and profile."""
 
-import io
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from eigenfaces.photos import Photo, PhotoSource, formats
-from eigenfaces.photos.decoding import opened, orientation, reading, upright
+from eigenfaces.photos import Photo, PhotoSource
 
 _GAP = 0.01  # of the width, between before and after
 
@@ -29,18 +26,11 @@ class Picture:
 
 
 def read_picture(source: PhotoSource, photo: Photo) -> Picture:
-    """``photo``, opened from ``source``, with what recognising has no use for."""
-    if isinstance(source, Image.Image):
-        with reading(photo.label):
-            return _picture(source, photo)
-    if isinstance(source, np.ndarray):
-        if source.shape[2:] == (4,) and source.dtype == np.uint8:
-            return _picture(Image.fromarray(source), photo)
-        return Picture(_pixels(photo, grey=source.shape[2:] in ((), (1,))), None, None)
-    with io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as stream:
-        kind = formats.photo_format(stream.read(formats.HEAD_BYTES)) or "image"
-        with opened(stream, kind, photo.label) as image:
-            return _picture(image, photo)
+    """``photo``, with what recognising has no use for."""
+    if (layers := photo.with_alpha()) is not None:
+        return Picture(layers[:, :, :-1], layers[:, :, -1], photo.profile)
+    pixels = photo.grey()[:, :, None] if photo.monochrome else np.asarray(photo.rgb())
+    return Picture(pixels, None, photo.profile)
 
 
 def with_profile(image: Image.Image, profile: bytes | None) -> Image.Image:
@@ -58,20 +48,3 @@ def side_by_side(before: Image.Image, after: Image.Image) -> Image.Image:
     pair.paste(before, (0, 0))
     pair.paste(after, (shift, 0))
     return with_profile(pair, before.info.get("icc_profile"))
-
-
-def _picture(image: Image.Image, photo: Photo) -> Picture:
-    grey = Image.getmodebase(image.mode) == "L" and image.mode not in ("P", "PA")
-    profile = image.info.get("icc_profile")
-    if not isinstance(profile, bytes) or profile[16:20] != (b"GRAY" if grey else b"RGB "):
-        profile = None  # one for CMYK no longer describes the pixels
-    # Pillow would clip a deeper picture on the way to 8 bits.
-    if not image.has_transparency_data or image.mode.startswith(("I", "F")):
-        return Picture(_pixels(photo, grey), None, profile)
-    turn = orientation(image)
-    layers = upright(np.asarray(image.convert("LA" if grey else "RGBA")), turn)
-    return Picture(layers[:, :, :-1], layers[:, :, -1], profile)
-
-
-def _pixels(photo: Photo, grey: bool) -> NDArray[np.uint8]:
-    return photo.grey()[:, :, None] if grey else np.asarray(photo.rgb())

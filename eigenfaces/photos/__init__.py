@@ -1,10 +1,12 @@
 """Photos as people have them: reading, finding, drawing on and writing them."""
 
 from eigenfaces.photos.drawing import Label, annotate
+from eigenfaces.photos.opening import PhotoSource, open_photo
+from eigenfaces.photos.outputs import OutputFolder, find_inputs
 from eigenfaces.photos.people import find_people
-from eigenfaces.photos.photo import Photo, PhotoSource, open_photo
+from eigenfaces.photos.photo import Photo
 from eigenfaces.photos.search import find_photos
-from eigenfaces.photos.writing import OutputFolder, save_image
+from eigenfaces.photos.writing import save_image
 
 __all__ = [
     "Label",
@@ -12,6 +14,7 @@ __all__ = [
     "Photo",
     "PhotoSource",
     "annotate",
+    "find_inputs",
     "find_people",
     "find_photos",
     "open_photo",

@@ -1,11 +1,11 @@
 """Driving Pillow's decoders: only those for photos, quietly, and within our pixel limit."""
 
 import re
-import struct
 import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import IO
 
 import cv2
@@ -14,14 +14,19 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
 from eigenfaces.base.errors import PhotoError
-from eigenfaces.photos.levels import flatten, to_8_bits
-
-MAX_PIXELS = 250_000_000
-MAX_SIDE = 65_535  # JPEG's own limit. Each row costs memory, however short it is.
-_LIMIT = (
-    f"the limit is {MAX_PIXELS // 10**6} megapixels and {MAX_SIDE} a side. Save a smaller copy."
+from eigenfaces.photos import png
+from eigenfaces.photos.header import (
+    LIMIT,
+    MAX_PIXELS,
+    Header,
+    Notes,
+    check_size,
+    date_in,
+    orientation_in,
 )
+from eigenfaces.photos.levels import to_8_bits, to_array
 
+_EXTENDED_XMP = b"http://ns.adobe.com/xmp/extension/\0"
 _PILLOW_NAMES = {"PNM": "PPM", "JPEG 2000": "JPEG2000"}
 _PILLOW_LIMIT = 178_956_970  # twice its default MAX_IMAGE_PIXELS, above which it refuses
 _IGNORE_PILLOW = ("ignore", None, Warning, re.compile(r"PIL\.|pillow_heif"), 0)
@@ -39,7 +44,7 @@ def reading(label: str, kind: str = "image") -> Iterator[None]:
     except PhotoError:
         raise
     except Image.DecompressionBombError as error:
-        raise PhotoError(f"{label}: the picture is too large; {_LIMIT}") from error
+        raise PhotoError(f"{label}: the picture is too large; {LIMIT}") from error
     except MemoryError as error:
         raise PhotoError(f"{label}: there is not enough memory to read it.") from error
     except UnidentifiedImageError as error:
@@ -50,14 +55,6 @@ def reading(label: str, kind: str = "image") -> Iterator[None]:
     finally:
         if _IGNORE_PILLOW in filters:
             filters.remove(_IGNORE_PILLOW)
-
-
-def check_size(label: str, width: int, height: int) -> None:
-    """Refuse a picture with no pixels, or too many."""
-    if not width or not height:
-        raise PhotoError(f"{label}: the picture has no pixels.")
-    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
-        raise PhotoError(f"{label}: {width} x {height} pixels is too large; {_LIMIT}")
 
 
 @contextmanager
@@ -87,32 +84,43 @@ def _open(stream: IO[bytes], kind: str) -> ImageFile.ImageFile:
     return Image.open(stream, formats=[_PILLOW_NAMES.get(kind, kind)])
 
 
-def orientation(image: Image.Image) -> int:
-    """The EXIF orientation, 1 to 8, that is left to apply once ``image`` is decoded."""
-    if image.format == "TIFF":  # Pillow turns these itself
-        return 1
-    try:
-        if image.format == "PNG" and "exif" not in image.info:
-            _find_late_exif(image)
-        # PNG's own getexif would decode the picture.
-        value = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
-        return int(value) if value is not None and value in range(1, 9) else 1
-    except Exception:  # damaged metadata is no reason to lose the picture
-        return 1
+def describe(image: Image.Image) -> Header:
+    """The header of ``image``, which need not be decoded."""
+    turns_itself = image.format == "TIFF"
+    comment = image.info.get("comment", "")
+    return Header(
+        image.size,
+        1 if turns_itself else orientation_in(partial(_exif, image)),
+        monochrome=Image.getmodebase(image.mode) == "L" and image.mode not in ("P", "PA"),
+        # Pillow would clip a deeper picture on the way to 8 bits with alpha.
+        transparent=image.has_transparency_data and not image.mode.startswith(("I", "F")),
+        comment=comment.decode("latin-1") if isinstance(comment, bytes) else str(comment),
+    )
 
 
-def _find_late_exif(image: Image.Image) -> None:
-    """Some programs put a PNG's EXIF after the pixels, where Pillow does not look at first."""
+def notes_of(image: Image.Image) -> Notes:
+    """The date, colour profile and XMP of ``image``, which need not be decoded."""
+    turned = image.info.get("original_orientation")  # HEIC's
+    if image.format == "TIFF":
+        turned = getattr(image, "tag_v2", {}).get(ExifTags.Base.Orientation)
+    # What does not fit one JPEG segment is a second packet, in pieces. Each starts with a checksum
+    # of 32 bytes, the whole length and its own offset, so sorting puts them in order.
+    segments = [content for _, content in getattr(image, "applist", [])]
+    pieces = sorted(s.removeprefix(_EXTENDED_XMP) for s in segments if s.startswith(_EXTENDED_XMP))
+    packets = image.info.get("xmp"), b"".join(p[40:] for p in pieces if p[:32] == pieces[0][:32])
+    return Notes(
+        date_in(partial(_exif, image)),
+        image.info.get("icc_profile"),
+        tuple(packet for packet in packets if packet and isinstance(packet, bytes)),
+        int(turned) if turned in range(1, 9) else 1,  # type: ignore[arg-type]
+    )
+
+
+def _exif(image: Image.Image) -> Image.Exif:
     stream = getattr(image, "fp", None)
-    position = 8
-    while stream:
-        stream.seek(position)
-        length, name = struct.unpack(">I4s", stream.read(8))
-        if name == b"eXIf":
-            image.info["exif"] = stream.read(min(length, 1 << 20))
-        if name in (b"eXIf", b"IEND") or not name.isalpha():
-            return
-        position += length + 12
+    if image.format == "PNG" and "exif" not in image.info and stream and (late := png.exif(stream)):
+        image.info["exif"] = late
+    return Image.Image.getexif(image)  # PNG's own getexif would decode the picture
 
 
 def upright(pixels: NDArray, orientation: int) -> NDArray:
@@ -123,16 +131,19 @@ def upright(pixels: NDArray, orientation: int) -> NDArray:
     return pixels if flip is None else cv2.flip(pixels, flip)
 
 
-def decode(image: ImageFile.ImageFile, mode: str) -> NDArray[np.uint8]:
-    """All of ``image`` in "L" or "RGB", so that a file cut short fails here."""
+def decode(image: ImageFile.ImageFile, mode: str, scale: float) -> NDArray[np.uint8]:
+    """All of ``image``, so that a file cut short fails here. Only a JPEG heeds ``scale``."""
     if image.tile and image.tile[0].codec_name == "ppm":
-        return np.asarray(flatten(_decode_pnm(image), mode))
+        return to_array(_decode_pnm(image), mode)
+    if image.format in ("JPEG", "MPO"):
+        step = next(step for step in (8, 4, 2, 1) if step * scale <= 1)
+        image.draft(mode, (max(image.width // step, 1), max(image.height // step, 1)))
     size = image.size
     image.info.pop("xmp", None)  # or Pillow would turn a TIFF in a way its header did not tell
     image.load()
     if image.size != size:
         raise ValueError("the header gives another size")
-    return np.asarray(flatten(image, mode))
+    return to_array(image, mode)
 
 
 def _decode_pnm(image: ImageFile.ImageFile) -> Image.Image:

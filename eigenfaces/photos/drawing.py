@@ -1,16 +1,15 @@
 """Drawing boxes and names on a photo."""
 
-import importlib.util
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
+from itertools import groupby
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
 from eigenfaces.base.geometry import Box
 from eigenfaces.base.names import terminal_text
+from eigenfaces.photos import fonts
 
 # Okabe and Ito's blue and orange differ in lightness too, so they survive any colour blindness.
 _KNOWN = "#0072b2", "white"  # box, text
@@ -53,20 +52,35 @@ def _text_size(box: Box, picture: Image.Image) -> int:
 def _tag(label: Label, size: int, widest: int) -> Image.Image:
     """The text on its coloured ground, shrunk and then shortened to fit ``widest``."""
     text = terminal_text(unicodedata.normalize("NFC", label.text))
+    text = "".join(letter if fonts.file_with(letter) else ascii(letter)[1:-1] for letter in text)
     margin = size // 4
     room = widest - 2 * margin
-    font = ImageFont.truetype(_font_file(), size)
-    if (length := font.getlength(text)) > room:
-        font = font.font_variant(size=max(int(size * room / length) - 1, _SMALLEST_TEXT))
-    while len(text) > 1 and font.getlength(text) > room:
-        text = f"{text[:-2]}…"
+    if (length := _length(text, size)) > room:
+        size = max(int(size * room / length) - 1, _SMALLEST_TEXT)
+    while len(text) > 1 and (length := _length(text, size)) > room:
+        text = f"{text[: min(len(text) - 2, int(len(text) * max(room, 0) / length))]}…"
 
     ground, ink = _KNOWN if label.known else _UNKNOWN
-    ascent, descent = font.getmetrics()
-    width = round(font.getlength(text)) + 2 * margin
+    ascent, descent = ImageFont.truetype(fonts.usual_file(), size).getmetrics()
+    width = round(_length(text, size)) + 2 * margin
     tag = Image.new("RGB", (width, ascent + descent + margin), ground)
-    ImageDraw.Draw(tag).text((margin, margin * 2 // 3), text, fill=ink, font=font)
+    x, baseline = float(margin), margin * 2 // 3 + ascent
+    for run, font in _runs(text, size):
+        ImageDraw.Draw(tag).text((x, baseline), run, fill=ink, font=font, anchor="ls")
+        x += font.getlength(run)
     return tag
+
+
+def _runs(text: str, size: int) -> list[tuple[str, ImageFont.FreeTypeFont]]:
+    """``text`` in pieces, each with the font that has its letters."""
+    return [
+        ("".join(letters), ImageFont.truetype(file or fonts.usual_file(), size))
+        for file, letters in groupby(text, fonts.file_with)
+    ]
+
+
+def _length(text: str, size: int) -> float:
+    return sum(font.getlength(run) for run, font in _runs(text, size))
 
 
 def _place(tag: Image.Image, face: Box, picture: Image.Image, taken: list[Box]) -> Box:
@@ -82,11 +96,3 @@ def _place(tag: Image.Image, face: Box, picture: Image.Image, taken: list[Box]) 
         for x in (face.x, face.x + face.width - tag.width)
     ]
     return min(spots, key=lambda spot: sum(spot.shared_area(other) for other in taken))
-
-
-@cache
-def _font_file() -> Path:
-    """Pillow's own font has few accents. matplotlib has DejaVu Sans, but is slow to import."""
-    spec = importlib.util.find_spec("matplotlib")
-    assert spec and spec.origin
-    return Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"

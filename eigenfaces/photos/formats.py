@@ -10,6 +10,7 @@ HEAD_BYTES = 64
 
 # Each is long enough that a text file ("BMW parts", "P1 tasks") does not pass for a photo.
 _SIGNATURES = {
+    "camera RAW": rb"II\*\0....CR|....ftypcrx |FUJIFILMCCD|IIR[OS]\x08|IIU\0",
     "JPEG": rb"\xff\xd8\xff",
     "PNG": rb"\x89PNG\r\n\x1a\n",
     "AVIF": rb"....ftyp(avi[fs]|m[is]f1(....){1,11}avi[fs])",
@@ -20,43 +21,29 @@ _SIGNATURES = {
     "BMP": rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0",
     "PNM": rb"P[1-6f](\s+#|\s+\d+\s+[\d#])",
     "JPEG 2000": rb"\0\0\0\x0cjP  \r\n\x87\n|\xff\x4f\xff\x51",
+    "JPEG XL": rb"\xff\x0a|\0\0\0\x0cJXL ",
+    "Photoshop": rb"8BPS\0",  # known only so that it is reported
 }
 _PATTERNS = {name: re.compile(pattern, re.DOTALL) for name, pattern in _SIGNATURES.items()}
-# Pictures that are reported instead of read.
-_UNSUPPORTED = {
-    "JPEG XL": re.compile(rb"\xff\x0a|\0\0\0\x0cJXL "),
-    "Photoshop": re.compile(rb"8BPS\0"),
-    "camera RAW": re.compile(rb"II\*\0....CR|....ftypcrx |FUJIFILMCCD|IIR[OS]\x08|IIU\0", re.S),
-}
-_RAW_SUFFIX = re.compile(
-    r"\.(3fr|arw|cr[23w]|dng|erf|iiq|kdc|mrw|nef|nrw|orf|pef|raf|rw[2l]|sr[2fw]|x3f)", re.I
+_RAW = "3fr arw cr2 cr3 crw dng erf iiq kdc mrw nef nrw orf pef raf rw2 rwl sr2 srf srw x3f"
+_DEVELOPED = (
+    "jpg jpeg jpe jfif mpo png heic heif hif avif webp tif tiff gif bmp "
+    "pbm pgm ppm pnm pfm jp2 j2k jxl"
 )
-_PHOTO_SUFFIX = re.compile(
-    r"\.(jpe?g|jpe|jfif|mpo|png|hei[cf]|hif|avif|webp|tiff?|gif|bmp|p[bgpnf]m|jp2|j2k|jxl)", re.I
-)
+RAW_SUFFIXES = frozenset(f".{name}" for name in _RAW.split())
+PHOTO_SUFFIXES = RAW_SUFFIXES | {f".{name}" for name in _DEVELOPED.split()}
 
 
-def photo_format(head: bytes) -> str | None:
-    """The readable format whose signature starts ``head``."""
-    return next((name for name, pattern in _PATTERNS.items() if pattern.match(head)), None)
-
-
-def unsupported_format(head: bytes, suffix: str) -> str | None:
-    """The name of the format, if this is a kind of photo that cannot be read."""
+def photo_format(head: bytes, suffix: str = "") -> str | None:
+    """The format whose signature starts ``head``."""
+    kind = next((name for name, pattern in _PATTERNS.items() if pattern.match(head)), None)
     # Most RAW files are TIFFs whose first picture is a thumbnail, so only the suffix tells.
-    if is_raw_suffix(suffix) and photo_format(head) in ("TIFF", None):
-        return "camera RAW"
-    return next((name for name, pattern in _UNSUPPORTED.items() if pattern.match(head)), None)
+    return "camera RAW" if kind in ("TIFF", None) and suffix.lower() in RAW_SUFFIXES else kind
 
 
 def is_photo_suffix(suffix: str) -> bool:
     """Whether a file so named is meant to be a photo."""
-    return bool(_PHOTO_SUFFIX.fullmatch(suffix) or is_raw_suffix(suffix))
-
-
-def is_raw_suffix(suffix: str) -> bool:
-    """Whether a file so named holds a camera's undeveloped data."""
-    return bool(_RAW_SUFFIX.fullmatch(suffix))
+    return suffix.lower() in PHOTO_SUFFIXES
 
 
 def open_file(path: Path) -> io.BufferedReader:

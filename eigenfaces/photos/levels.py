@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 _BITS_PER_SAMPLE, _PHOTOMETRIC = 258, 262  # TIFF tags
+_STRIP = 1 << 18  # pixels, few enough to stay in the processor's cache
 
 
 def to_8_bits(levels: NDArray, white: float | None = None) -> NDArray[np.uint8]:
@@ -21,6 +22,22 @@ def to_8_bits(levels: NDArray, white: float | None = None) -> NDArray[np.uint8]:
         white = max(peak, 1 if peak < 4 and levels.dtype.kind in "bf" else 255)
     scaled *= 255 / white
     return np.rint(scaled, out=scaled).clip(0, 255, out=scaled).astype(np.uint8)
+
+
+def to_array(image: Image.Image, mode: str) -> NDArray[np.uint8]:
+    """``image`` in "L" or "RGB" as `flatten` gives it, or in "LA" or "RGBA"."""
+    if mode.endswith("A"):
+        return np.asarray(image.convert(mode))
+    width, height = image.size
+    if width * height <= 4 * _STRIP or image.mode.startswith(("I", "F")):  # scaled as a whole
+        return np.asarray(flatten(image, mode))
+    # All at once, Pillow would make two more full-size copies on the way.
+    pixels = np.empty((height, width, 3) if mode == "RGB" else (height, width), np.uint8)
+    rows = _STRIP // width
+    for top in range(0, height, rows):
+        strip = image.crop((0, top, width, min(top + rows, height)))
+        pixels[top : top + rows] = np.asarray(flatten(strip, mode))
+    return pixels
 
 
 def flatten(image: Image.Image, mode: str) -> Image.Image:

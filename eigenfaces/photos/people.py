@@ -9,7 +9,7 @@ from pathlib import Path
 from eigenfaces.base.errors import DatasetError, EigenfacesError, PhotoError
 from eigenfaces.base.names import clean_name, terminal_text
 from eigenfaces.photos import clues, formats
-from eigenfaces.photos.photo import open_photo
+from eigenfaces.photos.opening import open_photo
 from eigenfaces.photos.search import find_photos
 
 _Claims = Iterator[tuple[str | None, Path]]  # None: nothing says whose photo it is

@@ -10,6 +10,7 @@ from eigenfaces.photos import formats
 # Thumbnails and deleted files kept by NAS boxes, macOS archives, Windows and fsck.
 _SYSTEM_FOLDERS = {
     "@eadir",
+    "@recently-snapshot",
     "@recycle",
     "#recycle",
     "#snapshot",
@@ -33,9 +34,12 @@ def find_photos(paths: Iterable[Path], exclude: Iterable[Path] = ()) -> Iterator
     named: set[tuple[str, str]] = set()
     for path in map(Path, paths):
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where permission is denied)
-            for real_folder, photo in _walk(path, excluded, searched):
-                if (real_folder, photo.name) not in named:
-                    yield photo
+            for real_folder, folder, names in _walk(path, excluded, searched):
+                if names is None:
+                    yield folder
+                for name in _in_order(names or []):
+                    if (real_folder, name) not in named:
+                        yield folder / name
         else:
             real_folder = os.path.realpath(path.parent)
             named.add((real_folder, path.name))
@@ -43,8 +47,19 @@ def find_photos(paths: Iterable[Path], exclude: Iterable[Path] = ()) -> Iterator
                 yield path
 
 
-def _walk(root: Path, excluded: set[str], searched: set[str]) -> Iterator[tuple[str, Path]]:
-    """Each folder's photos and then its subfolders', with the real path of the folder."""
+def photos_by_folder(root: Path) -> Iterator[tuple[Path, list[str] | None]]:
+    """What `find_photos` finds, but quicker: each folder, with its photos' names in any order.
+
+    A folder that cannot be listed has None.
+    """
+    for _, folder, names in _walk(root, set(), set()):
+        yield folder, names
+
+
+def _walk(
+    root: Path, excluded: set[str], searched: set[str]
+) -> Iterator[tuple[str, Path, list[str] | None]]:
+    """Each folder and then its subfolders: the real path, the path as reached, and the photos."""
     real_root = Path(os.path.realpath(root))
     pending = [(root, str(real_root))]  # not recursion, whose depth is limited
     while pending:
@@ -55,11 +70,10 @@ def _walk(root: Path, excluded: set[str], searched: set[str]) -> Iterator[tuple[
         try:
             files, folders = _listing(folder)
         except OSError:
-            yield real, folder
+            yield real, folder, None
             continue
-        for photo in _photos_among(folder, files):
-            yield real, photo
-        for name in reversed(folders):
+        yield real, folder, _photos_among(folder, files)
+        for name in reversed(_in_order(folders)):
             target = os.path.realpath(Path(real, name))
             is_link = target != str(Path(real, name))
             if target not in excluded and not (is_link and _leads_back(Path(target), real_root)):
@@ -74,7 +88,7 @@ def _leads_back(target: Path, root: Path) -> bool:
 
 
 def _listing(folder: Path) -> tuple[list[str], list[str]]:
-    """The names of the files and of the folders in ``folder``, in order, without clutter."""
+    """The names of the files and of the folders in ``folder``, without clutter."""
     files: list[str] = []
     folders: list[str] = []
     with os.scandir(folder) as entries:
@@ -85,11 +99,16 @@ def _listing(folder: Path) -> tuple[list[str], list[str]]:
                 except OSError:  # a link that loops, or leads somewhere forbidden
                     is_folder = False
                 (folders if is_folder else files).append(entry.name)
-    from natsort import natsort_keygen, ns  # slow to import, and one photo needs no listing
+    return files, folders
 
-    # 2.jpg before 10.jpg. The first sort settles ties, such as a.jpg and A.jpg.
-    order = natsort_keygen(alg=ns.IGNORECASE)
-    return sorted(sorted(files), key=order), sorted(sorted(folders), key=order)
+
+def _in_order(names: list[str]) -> list[str]:
+    """2.jpg before 10.jpg. The first sort settles ties, such as a.jpg and A.jpg."""
+    if len(names) < 2:
+        return names
+    from natsort import natsorted, ns  # slow to import
+
+    return natsorted(sorted(names), alg=ns.IGNORECASE)
 
 
 def _is_clutter(name: str) -> bool:
@@ -104,18 +123,17 @@ def _is_icloud_photo(name: str) -> bool:
     return name.endswith(".icloud") and formats.is_photo_suffix(Path(Path(name).stem).suffix)
 
 
-def _photos_among(folder: Path, names: list[str]) -> Iterator[Path]:
-    # Cameras save RAW beside JPEG. The shot is read from the JPEG, so nothing is lost.
-    developed = {
-        stem.casefold()
-        for stem, _, suffix in (name.rpartition(".") for name in names)
-        if formats.is_photo_suffix(f".{suffix}") and not formats.is_raw_suffix(f".{suffix}")
-    }
+def _photos_among(folder: Path, names: list[str]) -> list[str]:
+    photos, raw = [], []
     for name in names:
-        path = folder / name
-        is_twin = formats.is_raw_suffix(path.suffix) and path.stem.casefold() in developed
-        if not is_twin and _may_be_photo(path):
-            yield path
+        suffix = name[name.rfind(".") :].lower()
+        if suffix in formats.RAW_SUFFIXES:
+            raw.append(name)
+        elif suffix in formats.PHOTO_SUFFIXES or _may_be_photo(folder / name):
+            photos.append(name)
+    # Cameras save RAW beside JPEG. The shot is read from the JPEG, which is quicker.
+    developed = {name.rpartition(".")[0].casefold() for name in photos} if raw else ()
+    return photos + [name for name in raw if name.rpartition(".")[0].casefold() not in developed]
 
 
 def _may_be_photo(path: Path) -> bool:
@@ -128,11 +146,11 @@ def _may_be_photo(path: Path) -> bool:
             head = stream.read(formats.HEAD_BYTES)
     except OSError:
         return not _COMPANION_SUFFIX.fullmatch(path.suffix)
-    return bool(formats.photo_format(head) or formats.unsupported_format(head, path.suffix))
+    return formats.photo_format(head) is not None
 
 
 def _was_found(path: Path) -> bool:
     """Whether searching its folder has yielded ``path``."""
-    if _is_clutter(path.name) or formats.is_raw_suffix(path.suffix):
+    if _is_clutter(path.name) or path.suffix.lower() in formats.RAW_SUFFIXES:
         return False
     return os.path.lexists(path) and _may_be_photo(path)

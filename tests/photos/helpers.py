@@ -11,6 +11,17 @@ import pytest
 from PIL import Image
 
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs pipes, links or any file name")
+# From the EXIF standard: what a camera stores for an upright picture.
+STORED = {
+    1: lambda a: a,
+    2: lambda a: a[:, ::-1],
+    3: lambda a: a[::-1, ::-1],
+    4: lambda a: a[::-1],
+    5: lambda a: a.swapaxes(0, 1),
+    6: lambda a: np.rot90(a),
+    7: lambda a: a[::-1, ::-1].swapaxes(0, 1),
+    8: lambda a: np.rot90(a, -1),
+}
 
 
 def scene(width=96, height=64):

@@ -40,6 +40,7 @@ def claiming(kind, width, height):
         ("a.jpg", b"\xff\xd8\xff\xe0", "damaged"),
         ("a.NEF", encode(scene(), "TIFF"), "camera RAW"),
         ("a.jxl", b"\xff\x0a\0\0", "JPEG XL"),
+        ("a.psd", b"8BPS\0\1", "Photoshop"),
         (".a.jpg.icloud", b"bplist00", "iCloud"),
         ("a.pgm", b"P5 9 9 4095\nshort", "cut short"),
         ("missing.jpg", None, "no such file"),
@@ -134,7 +135,7 @@ def mutate(data, rng):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_mutated_photo_gives_a_picture_or_a_photo_error(kind, monkeypatch):
-    monkeypatch.setattr("eigenfaces.photos.decoding.MAX_PIXELS", 10**6)  # keeps the test quick
+    monkeypatch.setattr("eigenfaces.photos.header.MAX_PIXELS", 10**6)  # keeps the test quick
     original = encode(scene(48, 32), kind, exif=exif(6))
     rng = np.random.default_rng(KINDS.index(kind))
     read = refused = 0

@@ -5,7 +5,11 @@ import struct
 import subprocess
 import sys
 import warnings
+import zlib
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import cv2
 import numpy as np
@@ -14,22 +18,11 @@ from PIL import Image
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.photos import open_photo
-from tests.photos.helpers import difference, encode, exif, luma, png_chunk, scene
+from tests.photos.helpers import STORED, difference, encode, exif, luma, png_chunk, scene
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 KINDS = ["JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "GIF", "BMP", "PPM", "JPEG2000"]
-# From the EXIF standard: what a camera stores for an upright picture.
-STORED = {
-    1: lambda a: a,
-    2: lambda a: a[:, ::-1],
-    3: lambda a: a[::-1, ::-1],
-    4: lambda a: a[::-1],
-    5: lambda a: a.swapaxes(0, 1),
-    6: lambda a: np.rot90(a),
-    7: lambda a: a[::-1, ::-1].swapaxes(0, 1),
-    8: lambda a: np.rot90(a, -1),
-}
 GREY = luma(scene()).round().astype(np.uint8)
 
 
@@ -148,6 +141,90 @@ def test_a_large_enough_decode_is_reused_and_cannot_be_changed():
     assert photo.grey().shape == (64, 96)
     assert photo.grey(0.5) is half
     assert not half.flags.writeable
+
+
+@pytest.mark.parametrize("kind", ["PNG", "HEIF", "TIFF"])
+def test_a_format_with_no_reduced_decode_is_decoded_once(kind):
+    photo = open_photo(encode(scene(), kind))
+    with patch.object(photo, "_pixels", wraps=photo._pixels) as decoder:
+        assert photo.grey(0.1).shape == photo.colour(0.2).shape[:2] == photo.grey().shape
+        assert difference(photo.rgb(), scene()) < 4
+    assert decoder.call_count == 1
+
+
+def test_a_large_picture_is_whole_and_its_colour_is_halved():
+    picture = cv2.resize(scene(), (2001, 1203))
+    photo = open_photo(encode(picture, "BMP"))
+    half = photo.colour(0.3)
+    assert difference(half, cv2.resize(picture, (1000, 602), interpolation=cv2.INTER_AREA)) < 1
+    assert photo.colour(0) is half
+    assert np.array_equal(photo.colour(0.6), picture)
+    assert np.abs(photo.grey(0.1) - luma(picture)).max() < 1
+
+
+def test_an_open_file_is_read_from_its_start_and_left_open(tmp_path):
+    path = tmp_path / "a.jpg"
+    path.write_bytes(encode(scene(), "JPEG"))
+    with path.open("rb") as stream:
+        assert_shows(stream, scene())
+        again = open_photo(stream)
+        assert (again.label, again.digest) == (str(path), open_photo(path).digest)
+    with pytest.raises(PhotoError, match="closed"):
+        open_photo(stream)
+    with path.open() as text, pytest.raises(PhotoError, match="'rb'"):
+        open_photo(text)
+    assert_shows(SimpleNamespace(read=io.BytesIO(path.read_bytes()).read), scene())  # as a pipe
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF"])
+@pytest.mark.parametrize(
+    ("original", "expected"),
+    [
+        ("2019:07:04 12:30:05", datetime(2019, 7, 4, 12, 30, 5)),
+        ("2019-07-04T12:30:05+02:00", datetime(2019, 7, 4, 12, 30, 5)),
+        ("0000:00:00 00:00:00", datetime(2024, 1, 2, 3, 4, 5)),
+        ("    :  :     :  :  ", datetime(2024, 1, 2, 3, 4, 5)),
+    ],
+)
+def test_the_date_taken(kind, original, expected):
+    tags = Image.Exif()
+    tags[0x0132], tags[0x8769] = "2024:01:02 03:04:05", {0x9003: original}
+    assert open_photo(encode(scene(16, 16), kind, exif=tags.tobytes())).taken == expected
+
+
+def test_no_exif_gives_no_date():
+    damaged = encode(scene(), "JPEG", exif=b"Exif\0\0junk")
+    assert {open_photo(one).taken for one in (scene(), encode(scene(), "PNG"), damaged)} == {None}
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_jpeg_may_lack_its_end_marker_but_no_more(options):
+    noise = np.random.default_rng(0).integers(0, 256, (64, 96, 3), np.uint8)
+    data = encode(noise, "JPEG", **options)
+    photo, whole = open_photo(data[:-2]), open_photo(data)
+    for scale in (0.1, 1):
+        assert np.array_equal(photo.colour(scale), whole.colour(scale))
+    lengths = [len(data) - 60, len(data) // 2]
+    if "restart_marker_rows" in options:
+        lengths.append(data.rindex(b"\xff\xd2"))  # where a decoder could stop unnoticed
+    for length in lengths:
+        with pytest.raises(PhotoError, match="cut short"):
+            open_photo(data[:length]).grey(0.1)
+
+
+@pytest.mark.parametrize("place", [33, -12])  # before the pixels, and after
+@pytest.mark.parametrize("megabytes", [2, 20])
+def test_a_png_may_have_a_large_profile_or_xmp(place, megabytes):
+    bulk = (bytes(16) + b"RGB ").ljust(megabytes << 20)
+    packed = zlib.compress(bulk, 1)
+    data = encode(STORED[6](scene()), "PNG", exif=exif(6))
+    with_profile, with_xmp = (
+        data[:place] + png_chunk(name, start + packed) + data[place:]
+        for name, start in ((b"iCCP", b"a\0\0"), (b"iTXt", b"XML:com.adobe.xmp\0\1\0\0\0"))
+    )
+    assert_shows(with_profile, scene(), 0.5)
+    assert_shows(with_xmp, scene(), 0.5)
+    assert (open_photo(with_profile).profile == bulk) == (megabytes < 16)
 
 
 def test_digests(tmp_path):

@@ -7,6 +7,7 @@ import numpy as np
 import pillow_heif
 import pytest
 
+from eigenfaces import Recognizer
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.photos import find_photos, open_photo
 from tests.photos.helpers import difference, luma
@@ -76,3 +77,14 @@ def test_heic_examples(shared, name, size):
     photo = open_photo(file)
     assert photo.size == size
     assert difference(photo.grey()[::7, ::7], luma(levels) if levels.ndim == 3 else levels) < 1
+
+
+@pytest.mark.parametrize(
+    ("name", "needs"),
+    [("no-end-marker.jpg", "PIL"), ("raw-only.dng", "rawpy"), ("portrait.jxl", "pylibjxl")],
+)
+def test_hard_files_are_read_and_named(shared, tmp_path, name, needs):
+    pytest.importorskip(needs)
+    recognizer = Recognizer(tmp_path / "a.gallery")
+    recognizer.enroll("Ada", [shared / "photos" / "reference.jpg"])
+    assert [face.name for face in recognizer.recognize(shared / "hard-cases" / name)] == ["Ada"]

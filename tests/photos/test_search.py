@@ -5,6 +5,7 @@ import pytest
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.photos import find_photos, open_photo
+from eigenfaces.photos.search import photos_by_folder
 from tests.photos.helpers import make_files, needs_posix
 
 
@@ -22,6 +23,13 @@ def test_the_order_is_natural_with_files_before_folders(tmp_path):
 def test_content_makes_a_photo_and_a_suffix_makes_a_suspect(tmp_path):
     make_files(tmp_path, "bare", "empty.jpg=", "odd.dat", "text.png=hello", ".z.heic.icloud=x")
     assert found(tmp_path) == [".z.heic.icloud", "bare", "empty.jpg", "odd.dat", "text.png"]
+
+
+def test_the_quick_listing_agrees_and_skips_snapshots(tmp_path):
+    make_files(tmp_path, "a.JPG", "a.cr2", "b.NEF", "jpg=text", "x/c", "@Recently-Snapshot/a.jpg")
+    listed = {folder / name for folder, names in photos_by_folder(tmp_path) for name in names}
+    assert found(tmp_path) == ["a.JPG", "b.NEF", "x/c"]
+    assert listed == {tmp_path / name for name in found(tmp_path)}
 
 
 def test_clutter_is_passed_over(tmp_path):

@@ -1,15 +1,27 @@
 import errno
 import os
+import subprocess
+import sys
+from itertools import permutations
 from pathlib import Path
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.base.geometry import Box
-from eigenfaces.photos import Label, OutputFolder, annotate, open_photo, save_image
+from eigenfaces.photos import (
+    Label,
+    OutputFolder,
+    annotate,
+    find_inputs,
+    fonts,
+    open_photo,
+    save_image,
+)
 from tests.photos.helpers import difference, encode, exif, make_files, needs_posix, scene
 
 PICTURE = Image.fromarray(scene())
@@ -36,7 +48,8 @@ def test_an_impossible_path_is_explained(tmp_path, name, cause):
 
 
 def test_a_full_disk_leaves_nothing_half_written(tmp_path, monkeypatch):
-    (old,) = make_files(tmp_path, "a.png=old")
+    (old,) = make_files(tmp_path, "a.png")
+    before = old.read_bytes()
 
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -46,7 +59,7 @@ def test_a_full_disk_leaves_nothing_half_written(tmp_path, monkeypatch):
     for write in (save_image, folder.save, lambda _, source: folder.copy(source, "Ada")):
         with pytest.raises(PhotoError, match="No space left"):
             write(PICTURE, old)
-    assert contents(tmp_path) == {old: b"old"}
+    assert contents(tmp_path) == {old: before}
 
 
 def test_copies_never_collide_and_a_second_run_adds_nothing(tmp_path):
@@ -80,7 +93,8 @@ def test_saved_pictures_are_jpeg_or_png_without_metadata(tmp_path):
     assert [path.name for path in saved] == ["a.jpg", "a (2).jpg", "a.png", "J. Smith.jpg"]
     with Image.open(saved[0]) as written:
         assert written.size == (64, 96)
-        assert not {"exif", "comment"} & set(written.info)
+        assert "exif" not in written.info
+        assert written.info["comment"] == b"Faces marked by eigenfaces"
 
 
 def test_every_name_gets_its_own_folder_inside_the_root(tmp_path):
@@ -105,6 +119,74 @@ def test_links_in_the_folder_are_not_written_through(tmp_path):
     assert list((tmp_path / "in").iterdir()) == [source]
 
 
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "HEIF"])
+def test_a_marked_photo_keeps_its_colour_profile(tmp_path, kind):
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    data = encode(scene(), kind, icc_profile=profile)
+    marked = annotate(open_photo(data).rgb(), [Label(Box(1, 1, 9, 9), "Ada", True)])
+    with Image.open(OutputFolder(tmp_path).save(marked, Path(f"a.{kind}"))) as written:
+        assert written.info["icc_profile"] == profile
+
+
+@pytest.mark.parametrize("later", list(permutations(["A/B", "A_B", "ada", "Ada"]))[::5])
+def test_people_keep_their_folders_from_run_to_run(tmp_path, later):
+    (source,) = make_files(tmp_path, "a.jpg")
+    names = ["A/B", "Ada", "A_B", "ada"]
+    first = {name: OutputFolder(tmp_path / "out").copy(source, name) for name in names}
+    assert [path.parent.name for path in first.values()] == ["A_B", "Ada", "A_B (2)", "ada (2)"]
+    folder = OutputFolder(tmp_path / "out")
+    assert {name: folder.copy(source, name) for name in later} == first
+
+
+def test_writing_among_the_inputs_adds_nothing_the_second_time(tmp_path):
+    make_files(tmp_path, "a.jpg", "b.png", "Bob/a.jpg=another", "2019/a.jpg=a third")
+
+    def run():
+        marked, copies = OutputFolder(tmp_path), OutputFolder(tmp_path)
+        for source in find_inputs([tmp_path], [tmp_path]):
+            marked.save(Image.new("L", (8, 8), source.stat().st_size % 256), source)
+            for name in ("Ada", "Bob"):
+                copies.copy(source, name)
+        return contents(tmp_path)
+
+    first = run()
+    assert len(first) > 4
+    assert run() == first
+
+
+@needs_posix
+def test_a_link_to_itself_is_an_error_like_any_other(tmp_path):
+    (source,) = make_files(tmp_path, "a.jpg")
+    loop = tmp_path / "loop"
+    loop.symlink_to(loop)
+    assert list(find_inputs([loop, source], [loop, tmp_path / "out"])) == [loop, source]
+    with pytest.raises(PhotoError, match="loop"):
+        OutputFolder(loop).copy(source, "Ada")
+    with pytest.raises(PhotoError, match="loop"):
+        OutputFolder(loop).save(PICTURE, source)
+
+
+def test_a_drive_without_links_gets_its_copies(tmp_path, monkeypatch):
+    (source,) = make_files(tmp_path, "a.jpg=content")
+    monkeypatch.setattr(os, "link", Mock(side_effect=PermissionError))
+    OutputFolder(tmp_path / "out").copy(source)
+    assert contents(tmp_path / "out") == {tmp_path / "out/a.jpg": b"content"}
+
+
+@needs_posix
+def test_a_killed_copy_leaves_no_stub_and_the_next_run_clears_up(tmp_path):
+    (source,) = make_files(tmp_path, "a.jpg")
+    code = (
+        "import os, pathlib; from eigenfaces.photos import OutputFolder;"
+        "os.fsync = lambda _: os.kill(os.getpid(), 9);"
+        "OutputFolder('out').copy(pathlib.Path('a.jpg'), 'Ada')"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == -9
+    assert [path.name[0] for path in contents(tmp_path / "out")] == ["."]
+    OutputFolder(tmp_path / "out").copy(source, "Ada")
+    assert contents(tmp_path / "out") == {tmp_path / "out/Ada/a.jpg": source.read_bytes()}
+
+
 def drawn(text, box=Box(100, 50, 120, 120), size=(400, 300), known=True):  # noqa: B008
     blank = Image.new("RGB", size, "black")
     picture = np.asarray(annotate(blank, [Label(box, text, known)]))
@@ -121,6 +203,13 @@ def test_each_accent_is_drawn_as_itself():
     # A font without these letters would draw the same empty box for all of them.
     assert len({drawn(letter).tobytes() for letter in "eéëễőŁЖ\U0010fffd"}) == 8
     assert np.array_equal(drawn("Zoe\u0308"), drawn("Zo\u00eb"))
+
+
+def test_a_letter_that_the_usual_font_lacks_is_no_box():
+    # It comes from another font, or if none has it, is spelled out.
+    assert len({drawn(letter).tobytes() for letter in "山田\U0010fffd"}) == 3
+    assert fonts.file_with("山") != fonts.file_with("Ж") == fonts.usual_file()
+    assert np.array_equal(drawn("\U0010fffd"), drawn("\\U0010fffd"))
 
 
 @pytest.mark.parametrize("corner", [(-30, -30), (330, 0), (0, 240), (350, 250)])
