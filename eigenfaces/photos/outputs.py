@@ -14,7 +14,7 @@ from PIL import Image
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.base.names import file_name
-from eigenfaces.base.paths import explaining, replacing
+from eigenfaces.base.paths import explaining
 from eigenfaces.base.scratch import scratch_file, sweep
 from eigenfaces.photos import formats
 from eigenfaces.photos.opening import open_photo
@@ -23,7 +23,6 @@ from eigenfaces.photos.writing import encode
 
 _LOSSLESS = (".png", ".tif", ".tiff", ".bmp", ".gif", ".pbm", ".pgm", ".ppm", ".pnm")
 _COMMENT = "Faces marked by eigenfaces"  # by which a later run knows its own pictures
-_OWNER_FILE = ".person"  # says whose a folder is, where the folder's name does not
 
 _Writer = Callable[[Path], object]
 
@@ -123,36 +122,20 @@ class OutputFolder:
 
 
 def _own_folder(root: Path, name: str) -> Path:
-    """The same folder for a person in every run, though "a/b", "a_b" and "A_b" may collide."""
+    """The same folder for a person in every run, and nobody else's.
+
+    "a/b" and "a_b" would share one, and so would "ada" and "Ada" on macOS or Windows. So a name
+    that must be respelled, or whose namesake came first, gets a code made from its own spelling.
+    """
     root.mkdir(parents=True, exist_ok=True)
-    # macOS and Windows ignore case, and a drive may be taken to one of them.
-    entries = defaultdict(list)
-    for entry in root.iterdir():
-        entries[_composed(entry.name).casefold()].append(entry)
-    owner, numbers = _composed(name).encode(errors="surrogatepass"), count(1)
-    while True:
-        wanted = _numbered(file_name(name), next(numbers))
-        if not (taken := entries[wanted.casefold()]):
-            folder = root / wanted
-            break
-        if own := [entry for entry in taken if _owner(entry) == owner]:
-            return own[0]
-    folder.mkdir(exist_ok=True)
-    if wanted != _composed(name):
-        with replacing(folder / _OWNER_FILE) as scratch:
-            scratch.write_bytes(owner)
-    return folder
-
-
-def _owner(folder: Path) -> bytes | None:
-    if folder.is_symlink() or not folder.is_dir():  # a link may lead out of the root
-        return None
-    note = folder / _OWNER_FILE
-    return (
-        note.read_bytes()
-        if note.is_file()
-        else _composed(folder.name).encode(errors="surrogatepass")
-    )
+    present, wanted = {_composed(entry.name) for entry in root.iterdir()}, file_name(name)
+    code = hashlib.sha256(ascii(_composed(name)).encode()).hexdigest()[:6]
+    has_namesake = wanted not in present and wanted.casefold() in map(str.casefold, present)
+    if wanted != _composed(name) or has_namesake or f"{wanted} ({code})" in present:
+        wanted = f"{wanted} ({code})"
+    folders = (root / _numbered(wanted, number) for number in count(1))
+    # A link may lead out of the root.
+    return next(folder for folder in folders if not (folder.is_symlink() or folder.is_file()))
 
 
 def _create(path: Path, write: _Writer) -> bool:
