@@ -8,6 +8,7 @@ from eigenfaces.base.errors import EigenfacesError
 if TYPE_CHECKING:
     from eigenfaces import plots
     from eigenfaces.base.geometry import Box
+    from eigenfaces.library import Library
     from eigenfaces.pca.estimator import PCA
     from eigenfaces.pipeline import FoundFace
     from eigenfaces.recognizer import Recognizer
@@ -31,6 +32,7 @@ __all__ = [
     "Face",
     "FaceEmbedder",
     "FoundFace",
+    "Library",
     "Person",
     "PhotoResult",
     "Recognizer",
@@ -44,6 +46,7 @@ _HOMES = {
     "Box": "base.geometry",
     "FaceEmbedder": "recognizer.embedder",
     "FoundFace": "pipeline",
+    "Library": "library",
     "Person": "storage",
     "Recognizer": "recognizer",
 }

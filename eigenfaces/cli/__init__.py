@@ -17,6 +17,7 @@ from eigenfaces.cli import (
     evaluate,
     fetch,
     gallery,
+    library,
     recognize,
     serve,
     train,
@@ -46,6 +47,7 @@ app.command()(demo.demo)
 app.command()(enroll.enroll)
 app.command()(recognize.recognize)
 app.command()(verify.verify)
+app.add_typer(library.app, name="library")
 app.add_typer(visualize.app, name="visualize")
 app.command()(denoise.denoise)
 app.add_typer(gallery.app, name="gallery")

@@ -60,14 +60,14 @@ class Engine:
         min_face: int | None = None,
     ) -> None:
         self.gallery = Gallery(gallery)
-        self._named_model, self._search = model, (str(detector), min_face)
+        self.named_model, self._search = model, (str(detector), min_face)
         self._token = uuid.uuid4()
         self._lock = threading.Lock()
         self._loaded: tuple[Pipeline, Enrolled, ModelChoice] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has the same files, whatever its working folder, and loads them when it needs."""
-        model = self._named_model
+        model = self.named_model
         if isinstance(model, str | os.PathLike) and model and os.fspath(model) != SHIPPED:
             model = os.path.abspath(os.path.expanduser(model))  # noqa: PTH100, PTH111
         return _unpickled, (self._token, self.gallery, model, self._search)
@@ -152,7 +152,7 @@ class Engine:
             return loaded
         with self._lock:
             if self._loaded is None:
-                choice = choose_model(self._named_model, self.gallery)
+                choice = choose_model(self.named_model, self.gallery)
                 pipeline = Pipeline(choice.model, *self._search)
                 self._loaded = pipeline, Enrolled(self.gallery, choice.model), choice
             return self._loaded

@@ -144,10 +144,12 @@ class Recognizer:
         self.gallery.rename(old, new, merge=merge)
 
     def remove(self, name: str, *, photo: str | os.PathLike[str] | None = None) -> None:
-        """Erase a person from the gallery file, or only their face in one photo."""
-        self.gallery.id_of(name)
+        """Erase a person from the gallery and its library, or only their face in one photo."""
+        from eigenfaces.library import Catalogue
+
         faces = self.gallery.faces(name)
         if photo is not None:
+            self.gallery.id_of(name)
             # Content decides first, since photos move and cameras reuse names.
             digest = None
             with suppress(PhotoError):
@@ -157,7 +159,7 @@ class Recognizer:
             faces = same_content or [face for face in faces if face.path == path]
             if not faces:
                 raise GalleryError(f"{photo} is not among the photos enrolled for '{name}'.")
-        self.gallery.remove(faces)
+        Catalogue(self.gallery, model=self._engine.named_model).remove(name, faces)
 
     @property
     def model(self) -> Model:

@@ -62,6 +62,18 @@ class VectorCache:
                 raise sqlite3.DatabaseError("someone in it has no face")
             return {row[:2]: None if row[2] is None else unpack_numbers(row[2]) for row in rows}
 
+    def sample(self, person: int | None, newest: int, others: int) -> dict[int, NDArray | None]:
+        """Like ``vectors``, by id, for the newest faces and some that their digests draw by lot."""
+        some = "SELECT id FROM (SELECT id FROM faces WHERE person IS :person ORDER BY {} LIMIT {})"
+        chosen = f"{some.format('id DESC', newest)} UNION {some.format('digest', others)}"
+        query = (
+            f"SELECT id, numbers FROM ({chosen}) LEFT JOIN vectors ON face = id "
+            f"AND model = {_MODEL} ORDER BY id"
+        )
+        with self._file.reading():
+            rows = self._rows(query, person=person)
+            return {face: None if blob is None else unpack_numbers(blob) for face, blob in rows}
+
     def templates(self, block: int, people: int) -> NDArray | None:
         """A row for each of a block's people, if they are stored."""
         query = f"SELECT numbers FROM templates WHERE block = :block AND model = {_MODEL}"

@@ -6,11 +6,12 @@ The journal is SQLite's rollback journal: a write-ahead log cannot be read from 
 folder, and would keep erased faces.
 """
 
+import json
 import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -24,6 +25,9 @@ _QUIET_SECONDS = 2  # a longer wait is explained
 _SECONDS_PER_TRY = 0.2  # SQLite hears no Ctrl-C while it waits
 # Checking every page takes time in proportion to the file, which one photo must not.
 _LARGEST_CHECKED_BYTES = 32_000_000
+
+#: Follows a column in a query, and takes ``among(values)``: any number of them as one parameter.
+AMONG = "IN (SELECT value FROM json_each(?))"
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is held by another program. Try again when that has finished.",
@@ -45,10 +49,11 @@ class Schema:
     migrations: list[list[str]]
     if_foreign: str
     if_damaged: str
+    page_size: int = 16384  # long blobs load faster from large pages
 
     def migrate(self, db: sqlite3.Connection) -> sqlite3.Connection:
         """Bring a new or older database up to date, wholly or not at all."""
-        db.execute("PRAGMA page_size = 16384")  # most of it is blobs, which then load faster
+        db.execute(f"PRAGMA page_size = {self.page_size}")
         db.execute("BEGIN IMMEDIATE")
         done = _pragma(db, "user_version")  # under the lock: another process may just have been
         for version, statements in enumerate(self.migrations[done:], start=done + 1):
@@ -84,6 +89,9 @@ class Database:
         if content:
             self._copy = {(): _in_memory()}
             self._copy[()].deserialize(content)
+
+    def exists(self) -> bool:
+        return self.in_memory or self._location.exists()
 
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         """One consistent view. A file that does not exist reads as empty, and is not created."""
@@ -251,6 +259,10 @@ def _strict(db: sqlite3.Connection) -> sqlite3.Connection:
     db.execute("PRAGMA foreign_keys = ON")
     db.execute("PRAGMA secure_delete = ON")
     return db
+
+
+def among(values: Iterable[int | str]) -> str:
+    return json.dumps(list(values))
 
 
 def _pragma(db: sqlite3.Connection, name: str) -> Any:

@@ -24,7 +24,8 @@ class NewFace:
     digest: str
     box: Box
     path: Path | None
-    crop: NDArray
+    crop: NDArray | bytes
+    """Grey levels, or a JPEG of them."""
     vector: NDArray
 
 

@@ -45,6 +45,59 @@ MIGRATIONS: list[list[str]] = [
             PRIMARY KEY (block, model)
         )""",
     ],
+    [
+        """CREATE TABLE marks (
+            id INTEGER PRIMARY KEY,
+            digest TEXT NOT NULL,
+            x INTEGER NOT NULL,
+            y INTEGER NOT NULL,
+            width INTEGER NOT NULL,
+            height INTEGER NOT NULL,
+            name TEXT
+        )""",
+        "CREATE INDEX marks_by_digest ON marks (digest)",
+        "CREATE INDEX marks_by_name ON marks (name)",
+        "CREATE INDEX faces_to_sample ON faces (person, digest)",
+        # Triggers write this log, so that no way of changing the gallery can leave it out.
+        """CREATE TABLE changes (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            token TEXT NOT NULL DEFAULT (hex(randomblob(8))),
+            digest TEXT,
+            person INTEGER
+        )""",
+        "INSERT INTO changes (token) SELECT hex(revision) FROM gallery, people LIMIT 1",
+        """CREATE TRIGGER log_trimmed AFTER INSERT ON changes BEGIN
+            DELETE FROM changes WHERE id <= NEW.id - 20000;
+        END""",
+        """CREATE TRIGGER face_added AFTER INSERT ON faces BEGIN
+            INSERT INTO changes (digest, person) VALUES (NEW.digest, coalesce(NEW.person, -1));
+        END""",
+        """CREATE TRIGGER face_moved AFTER UPDATE ON faces BEGIN
+            INSERT INTO changes (digest, person)
+            VALUES (OLD.digest, OLD.person), (NEW.digest, NEW.person);
+        END""",
+        """CREATE TRIGGER face_dropped AFTER DELETE ON faces BEGIN
+            INSERT INTO changes (digest, person) VALUES (OLD.digest, coalesce(OLD.person, -1));
+        END""",
+        """CREATE TRIGGER mark_added AFTER INSERT ON marks BEGIN
+            INSERT INTO changes (digest) VALUES (NEW.digest);
+        END""",
+        """CREATE TRIGGER mark_renamed AFTER UPDATE ON marks BEGIN
+            INSERT INTO changes (digest) VALUES (NEW.digest);
+        END""",
+        """CREATE TRIGGER mark_dropped AFTER DELETE ON marks BEGIN
+            INSERT INTO changes (digest) VALUES (OLD.digest);
+        END""",
+        """CREATE TRIGGER person_added AFTER INSERT ON people BEGIN
+            INSERT INTO changes (digest) SELECT digest FROM marks WHERE name = NEW.name;
+        END""",
+        """CREATE TRIGGER person_renamed AFTER UPDATE ON people BEGIN
+            INSERT INTO changes (digest) SELECT digest FROM marks WHERE name = NEW.name;
+        END""",
+        """CREATE TRIGGER person_dropped AFTER DELETE ON people BEGIN
+            INSERT INTO changes (digest) SELECT digest FROM marks WHERE name = OLD.name;
+        END""",
+    ],
 ]
 
 GALLERY = Schema(

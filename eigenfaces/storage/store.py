@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,11 +13,13 @@ from eigenfaces.base.errors import GalleryError
 from eigenfaces.base.geometry import Box
 from eigenfaces.base.names import clean_name, suggest
 from eigenfaces.base.paths import default_gallery
-from eigenfaces.storage.blobs import pack_crop, unpack_crop
+from eigenfaces.storage.blobs import grey_of, pack_crop, unpack_crop, unpack_picture
 from eigenfaces.storage.cache import VectorCache
-from eigenfaces.storage.database import Database
+from eigenfaces.storage.database import AMONG, Database, among
 from eigenfaces.storage.records import ModelRecord, NewFace, Person, Receipt, StoredFace
 from eigenfaces.storage.schema import GALLERY, PEOPLE_PER_BLOCK
+
+NEW_REVISION = "UPDATE gallery SET revision = randomblob(16)"
 
 
 class Gallery:
@@ -57,11 +59,7 @@ class Gallery:
         with self.file.reading() as db:
             if db.execute("SELECT 1 FROM people LIMIT 1").fetchone():
                 return
-        state = (
-            "Nobody is enrolled in"
-            if self.file.in_memory or self.path.exists()
-            else "There is no gallery at"
-        )
+        state = "Nobody is enrolled in" if self.file.exists() else "There is no gallery at"
         raise GalleryError(f"{state} {self.path}. {Advice.ENROL_FIRST}")
 
     def names(self) -> dict[int, str]:
@@ -90,6 +88,10 @@ class Gallery:
                 return _faces(db, "person IS NULL")
             return _faces(db, "name = ?", clean_name(name))
 
+    def faces_by_id(self, ids: Iterable[int]) -> dict[int, StoredFace]:
+        with self.file.reading() as db:
+            return {face.id: face for face in _faces(db, f"faces.id {AMONG}", among(ids))}
+
     def crops(self, name: str, limit: int = -1) -> list[NDArray]:
         """A person's aligned grey crops, in the order of ``faces``."""
         query = "SELECT png FROM faces JOIN crops ON face = id WHERE person = ? ORDER BY id LIMIT ?"
@@ -98,9 +100,14 @@ class Gallery:
 
     def crop(self, face: int) -> NDArray | None:
         """One face's crop, or None if the face has gone."""
+        picture = self.picture(face)
+        return None if picture is None else grey_of(picture)
+
+    def picture(self, face: int) -> bytes | None:
+        """The same as a PNG or JPEG file, which is in colour if it came from the library."""
         query = "SELECT png FROM faces LEFT JOIN crops ON face = id WHERE id = ?"
         with self.file.reading() as db:
-            return next((unpack_crop(png) for (png,) in db.execute(query, (face,))), None)
+            return next((unpack_picture(png) for (png,) in db.execute(query, (face,))), None)
 
     def add(
         self, faces: Iterable[NewFace], cache: VectorCache, *, replace: bool = False
@@ -116,7 +123,7 @@ class Gallery:
                 receipt = _precedents(db, face)
                 twin = receipt.duplicate_of
                 if twin and twin.name is None and name is not None:  # a stranger no longer
-                    _delete(db, [twin])
+                    delete_faces(db, [twin.id])
                     receipt, twin = Receipt(None, receipt.same_path), None
                 receipts.append(receipt)
                 if twin and twin.name != name:
@@ -124,10 +131,10 @@ class Gallery:
                 old = [other for other in receipt.same_path if replace and other.name == name]
                 if twin and not old:
                     continue
-                person = None if name is None else _open_person(db, name)
+                person = None if name is None else open_person(db, name)
                 if not twin:
-                    cache.save_vectors({(_insert(db, person, face), face.digest): face.vector})
-                _delete(db, old)
+                    cache.save_vectors({(insert_face(db, person, face), face.digest): face.vector})
+                delete_faces(db, [other.id for other in old])
         return receipts
 
     def rename(self, old: str, new: str, *, merge: bool = False) -> None:
@@ -136,6 +143,7 @@ class Gallery:
         self.id_of(old)  # before a write can create the file
         with self.file.writing() as db:
             person, holder = self.id_of(old), _find(db, new)
+            db.execute("UPDATE marks SET name = ? WHERE name = ?", (new, clean_name(old)))
             if holder is None or holder == person:
                 db.execute("UPDATE people SET name = ? WHERE id = ?", (new, person))
                 return
@@ -143,15 +151,24 @@ class Gallery:
                 raise GalleryError(f"'{new}' is already enrolled. {Advice.MERGE}")
             with self._changing():
                 db.execute("UPDATE faces SET person = ? WHERE person = ?", (holder, person))
-                db.execute("DELETE FROM people WHERE id = ?", (person,))
-                _invalidate(db, person)
+                close_person(db, person)
                 _invalidate(db, holder)
 
-    def remove(self, faces: Iterable[StoredFace]) -> None:
-        """Erase these faces, and anyone who is left with none."""
+    def remove(self, faces: Sequence[StoredFace], name: str | None = None) -> None:
+        """Erase these faces. Anyone left with none goes too, with the rejections that name them.
+
+        ``name`` is someone of whom only rejections may be left.
+        """
         self.file.check()  # before anything changes; the rewrite reads it all anyway
         with self._changing() as db:
-            _delete(db, faces)
+            delete_faces(db, [face.id for face in faces])
+            marked = "digest = ? AND x = ? AND y = ? AND width = ? AND height = ?"
+            boxes = [(face.digest, *face.box) for face in faces]
+            db.executemany(f"DELETE FROM marks WHERE {marked}", boxes)
+            for gone in {name, *(face.name for face in faces)} - {*self.names().values()}:
+                db.execute("DELETE FROM marks WHERE name = ?", (gone,))
+            db.execute("DELETE FROM changes")  # it holds their photos' digests
+            db.execute("INSERT INTO changes DEFAULT VALUES")
         # Deleted rows are zeroed, but not the copies that SQLite left behind when it moved them.
         try:
             self.file.compact()
@@ -166,7 +183,7 @@ class Gallery:
             before = db.total_changes
             yield db
             if db.total_changes != before:
-                db.execute("UPDATE gallery SET revision = randomblob(16)")
+                db.execute(NEW_REVISION)
 
 
 def _state(db: sqlite3.Connection) -> tuple[bytes, bytes | None, str]:
@@ -203,7 +220,7 @@ def _invalidate(db: sqlite3.Connection, person: int) -> None:
     db.execute("DELETE FROM templates WHERE block = ?", (person // PEOPLE_PER_BLOCK,))
 
 
-def _open_person(db: sqlite3.Connection, name: str) -> int:
+def open_person(db: sqlite3.Connection, name: str) -> int:
     """The id of someone about to change, enrolled if new."""
     person = _find(db, name)
     if person is None:
@@ -213,26 +230,27 @@ def _open_person(db: sqlite3.Connection, name: str) -> int:
     return person
 
 
-def _insert(db: sqlite3.Connection, person: int | None, face: NewFace) -> int:
+def close_person(db: sqlite3.Connection, person: int) -> None:
+    """Call this for someone who has lost a face. With their last, they leave the gallery."""
+    _invalidate(db, person)
+    faceless = "NOT EXISTS (SELECT 1 FROM faces WHERE person = people.id)"
+    db.execute(f"DELETE FROM people WHERE id = ? AND {faceless}", (person,))
+
+
+def insert_face(db: sqlite3.Connection, person: int | None, face: NewFace) -> int:
     row = (person, face.digest, *map(int, face.box), _path_bytes(face))
     stored = db.execute("INSERT INTO faces VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
     db.execute("INSERT INTO crops VALUES (?, ?)", (stored, pack_crop(face.crop)))
     return stored
 
 
-def _delete(db: sqlite3.Connection, faces: Iterable[StoredFace]) -> None:
+def delete_faces(db: sqlite3.Connection, faces: Iterable[int]) -> None:
+    """Delete faces by id, and anyone who is left with none."""
     for face in faces:
-        (person,) = db.execute(
-            "SELECT (SELECT person FROM faces WHERE id = ?)", (face.id,)
-        ).fetchone()
-        db.execute("DELETE FROM faces WHERE id = ?", (face.id,))
+        (person,) = db.execute("SELECT (SELECT person FROM faces WHERE id = ?)", (face,)).fetchone()
+        db.execute("DELETE FROM faces WHERE id = ?", (face,))
         if person is not None:
-            _invalidate(db, person)
-            db.execute(
-                "DELETE FROM people WHERE id = :id "
-                "AND NOT EXISTS (SELECT 1 FROM faces WHERE person = :id)",
-                {"id": person},
-            )
+            close_person(db, person)
 
 
 def _path_bytes(face: NewFace) -> bytes | None:

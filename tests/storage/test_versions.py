@@ -5,13 +5,19 @@ from pathlib import Path
 import pytest
 
 from eigenfaces import Person, Recognizer
+from eigenfaces.library import Catalogue
+from eigenfaces.storage import Gallery
+from eigenfaces.storage.decisions import Target, standing
 from eigenfaces.storage.schema import MIGRATIONS
 from tests.recognizer.helpers import photo
+from tests.storage.fixtures.build import BOX, MARKS
+
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
 @pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
 def test_a_gallery_of_every_format_still_works(tmp_path, version):
-    fixture = Path(__file__).parent / "fixtures" / f"version-{version}.gallery"
+    fixture = FIXTURES / f"version-{version}.gallery"
     recognizer = Recognizer(shutil.copy(fixture, tmp_path))
 
     assert recognizer.people() == [Person("s10 é", 1), Person("s5", 2), Person("s6", 1)]
@@ -23,3 +29,19 @@ def test_a_gallery_of_every_format_still_works(tmp_path, version):
 
     result = recognizer.enroll("s6", [photo("s6", 1), photo("s6", 2)])
     assert (result.already_enrolled, result.added) == (1, 1)
+
+
+def test_format_2_keeps_its_marks(tmp_path):
+    gallery = Gallery(shutil.copy(FIXTURES / "version-2.gallery", tmp_path))
+    assert {digest: standing(gallery, Target(digest, (BOX,), 0)) for digest in MARKS} == MARKS
+
+
+def test_a_format_1_gallerys_faces_are_confirmed_in_a_new_library(tmp_path):
+    catalogue = Catalogue(shutil.copy(FIXTURES / "version-1.gallery", tmp_path))
+    (tmp_path / "in").mkdir()
+    shutil.copy(photo("s5", 2), tmp_path / "in")
+    catalogue.scan([tmp_path / "in"])
+    assert [(face.photo is None, face.confirmed) for face in catalogue.faces_of("s5").items] == [
+        (True, True),
+        (False, True),
+    ]

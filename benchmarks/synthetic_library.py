@@ -1,0 +1,87 @@
+"""A library of made-up faces, with no photos behind it, for measuring what depends on its size.
+
+People's shares of the faces follow Zipf's law, as a family's and its guests' do, and a sixth of the
+faces are passers-by who are seen once.
+"""
+
+import hashlib
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+
+from eigenfaces.base.geometry import Box
+from eigenfaces.base.paths import BUNDLED_FACES
+from eigenfaces.library import Catalogue
+from eigenfaces.library.searching import seen_face
+from eigenfaces.photos import open_photo
+from eigenfaces.pipeline import Pipeline
+from eigenfaces.steps.project.projection import unit_length
+from eigenfaces.storage.index import Search
+from eigenfaces.storage.index_changes import File, SeenFace, SeenPhoto, changing
+
+FACES_A_PERSON = 50
+SAME_PERSON = 0.62  # the mean cosine between two faces of one person
+
+
+def made_up_faces(count, people, dimensions, seed):
+    """(count,) people, where −1 is a passer-by, and their (count, dimensions) unit vectors."""
+
+    def directions(rng, count):
+        return unit_length(rng.standard_normal((count, dimensions), np.float32))
+
+    rng = np.random.default_rng([1, seed])
+    shares = 1 / np.arange(3, people + 3)
+    who = np.where(
+        rng.random(count) < 1 / 6, -1, rng.choice(people, count, p=shares / shares.sum())
+    )
+    centres = directions(np.random.default_rng(0), people)[who]
+    centres[who < 0] = directions(rng, (who < 0).sum())
+    likeness = np.clip(rng.normal(SAME_PERSON, 0.15, (count, 1)), 0.1, 0.9).astype(np.float32)
+    return who, unit_length(
+        likeness**0.5 * centres + (1 - likeness) ** 0.5 * directions(rng, count)
+    )
+
+
+def fill(catalogue, faces, people, seed=0):
+    """Add faces to the index, two to a photo, as a scan would. Returns whose each is."""
+    described = catalogue.follower.described()
+    photo = open_photo(BUNDLED_FACES / "s5" / "1.png")
+    real = seen_face(photo, Pipeline(described.model).faces(photo)[0])
+    who, vectors = made_up_faces(faces, people, described.model.dimensions, seed)
+    second = np.arange(1, faces, 2)
+    twice = second[(who[second] == who[second - 1]) & (who[second] >= 0)]
+    who[twice], vectors[twice] = -1, unit_length(np.roll(vectors[twice], 1, axis=1))
+    profiles = described.pack(vectors)
+    with changing(catalogue.index) as change:
+        change.switch_model(described.fingerprint)
+        change.set_folder(Path("/photos"), Search())
+        for first in range(0, faces, 2):
+            file = File(Path(f"/photos/{seed}/{first // 1000}/{first}.jpg"), 1, 0)
+            found = [
+                SeenFace(Box(300 * place, 90, 200, 200), real.points, False, real.picture, vector)
+                for place, vector in enumerate(vectors[first : first + 2])
+            ]
+            digest = hashlib.sha256(bytes(file.path)).hexdigest()
+            taken = datetime(2005, 1, 1) + timedelta(days=7000 * first / faces)
+            seen = SeenPhoto(digest, taken, (800, 600), False, Search(), found)
+            stored = change.put_photo(
+                seen, profiles[first : first + 2], file, described.fingerprint
+            )
+            change.put_file(file, stored)
+        change.tidy()
+    return who
+
+
+def name_groups(catalogue, named, most_faces=100):
+    """Name the largest groups "Person 0" and so on, each by some of its faces; the rest follow."""
+    for number, group in enumerate(catalogue.groups(faces=most_faces, limit=named).items):
+        catalogue.name([face.id for face in group.faces], f"Person {number}")
+
+
+def build(gallery, faces, named):
+    """A grouped library of so many faces, in which so many people are named."""
+    with Catalogue(gallery) as catalogue:
+        fill(catalogue, faces, max(faces // FACES_A_PERSON, named))
+        catalogue.regroup()
+        name_groups(catalogue, named)

@@ -1,0 +1,18 @@
+"""``eigenfaces library``."""
+
+import typer
+
+from eigenfaces.cli.library import finding, scanning, sorting
+
+app = typer.Typer(help="Sort the faces in your photos, and find people.", no_args_is_help=True)
+
+app.command()(scanning.scan)
+app.command()(sorting.groups)
+app.command()(sorting.name)
+app.command()(sorting.review)
+app.command()(sorting.reject)
+app.command()(sorting.ignore)
+app.command()(finding.find)
+app.command()(finding.register)
+app.command()(scanning.status)
+app.command()(scanning.forget)

@@ -1,0 +1,143 @@
+"""``eigenfaces library scan``, ``status`` and ``forget``."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from eigenfaces.base.names import counted
+from eigenfaces.cli import options, output
+from eigenfaces.cli.library.opening import open_library
+from eigenfaces.cli.options import Detector, Format
+
+if TYPE_CHECKING:
+    from eigenfaces.library.results import ScanProgress
+
+
+def scan(
+    folders: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FOLDER...]", readable=False, help="Default: the folders scanned before."
+        ),
+    ] = None,
+    detector: Annotated[
+        Detector | None,
+        typer.Option("--detector", help="As for recognize. Default: the folder's last, else auto."),
+    ] = None,
+    min_face: Annotated[
+        int | None,
+        typer.Option(
+            min=10, metavar="PIXELS", help="The smallest face to look for. A folder keeps it."
+        ),
+    ] = None,
+    gallery: options.GalleryOption = None,
+    format: options.FormatOption = Format.table,
+    jobs: options.JobsOption = None,
+    scheduler: options.SchedulerOption = None,
+) -> None:
+    """Find and group the faces in new and changed photos."""
+    from eigenfaces.library import Catalogue
+
+    with Catalogue(gallery) as catalogue, _bars() as show:
+        report = catalogue.scan(
+            folders or (),
+            detector=detector,
+            min_face=min_face,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=show,
+        )
+        groups = catalogue.status().groups
+    problems = [*report.skipped, *report.unreachable]
+    for problem in report.skipped:
+        output.warn(f"Skipped {problem.path}: {problem.reason}")
+    for problem in report.unreachable:
+        output.error(f"{problem.path}: {problem.reason}")
+
+    record = asdict(report) | {"skipped": [asdict(one) for one in problems]}
+    del record["unreachable"]
+    if format is not Format.json:
+        record["skipped"] = len(problems)
+    kinds = "added", "changed", "moved", "removed", "unchanged", "copies", "skipped"
+    counts = ", ".join(
+        f"{record[kind]:,} {kind}" for kind in kinds if format is Format.table and record[kind]
+    )
+    output.emit_record(
+        format, record, f"Photos: {counts or 'none'}. {counted(report.faces, 'new face')}."
+    )
+    if report.tagged:
+        output.note(
+            f"Saw face tags in {counted(report.tagged, 'photo')}. "
+            "Take their names with: eigenfaces library import-tags"
+        )
+    if report.faces and groups:
+        output.note(
+            f"{counted(groups, 'group')} to name. "
+            "See them with: eigenfaces library groups --sheet groups.jpg"
+        )
+    if report.unreachable:
+        raise typer.Exit(1)
+
+
+def status(
+    gallery: options.GalleryOption = None, format: options.FormatOption = Format.table
+) -> None:
+    """Say where the index is, and what it holds."""
+    from eigenfaces.library import Catalogue
+
+    with Catalogue(gallery) as catalogue:
+        record = asdict(catalogue.status())
+    if format is Format.json:
+        output.emit_json(record)
+    elif format is Format.csv:
+        output.emit_record(format, record | {"folders": len(record["folders"])}, "")
+    else:
+        for field, value in record.items():
+            for one in (value or ["-"]) if isinstance(value, list) else [value]:
+                output.emit_row(
+                    (field.capitalize(), f"{one:,}" if isinstance(one, int) else one), (11, 0)
+                )
+    if not record["folders"]:
+        output.note("No folder is scanned. Start with: eigenfaces library scan FOLDER")
+
+
+def forget(
+    folder: Annotated[
+        Path,
+        typer.Argument(metavar="FOLDER", readable=False, help="A scanned folder, or one in it."),
+    ],
+    gallery: options.GalleryOption = None,
+    format: options.FormatOption = Format.table,
+) -> None:
+    """Erase a folder's photos and faces from the index. The photos themselves stay."""
+    with open_library(gallery) as catalogue:
+        photos = catalogue.forget(folder)
+    sentence = f"Forgot {counted(photos, 'photo')} in {folder}. Faces that you named stay enrolled."
+    output.emit_record(format, {"folder": folder, "removed": photos}, sentence)
+
+
+@contextmanager
+def _bars() -> Iterator[Callable[["ScanProgress"], None]]:
+    """A progress bar for each stage of a scan in turn."""
+    stage, done, advance = "listing", 0, lambda: None
+
+    def show(progress: "ScanProgress") -> None:
+        nonlocal stage, done, advance
+        if progress.stage != stage:
+            bar.close()
+            stage, done, unit = (
+                progress.stage,
+                0,
+                "photos" if progress.stage == "searching" else "faces",
+            )
+            advance = bar.enter_context(output.progress(stage.capitalize(), progress.total, unit))
+        for _ in range(done, progress.done):
+            advance()
+        done = progress.done
+
+    with ExitStack() as bar:
+        yield show

@@ -1,0 +1,128 @@
+"""Keep the answers in step with a gallery and an index that anyone may be changing.
+
+While neither has changed, the saved answers stand and no model is loaded. That is why the modules
+that need one are imported late.
+"""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from eigenfaces.base.errors import GalleryError
+from eigenfaces.library.answers import Answers, Stamp
+from eigenfaces.library.linking import link_decisions, link_groups
+from eigenfaces.library.selecting import Selection
+from eigenfaces.storage import Gallery
+from eigenfaces.storage.changes import Cursor, changes_since, cursor
+from eigenfaces.storage.index import Index
+
+if TYPE_CHECKING:
+    from eigenfaces.library.describing import Described
+    from eigenfaces.model import Model
+
+
+class Follower:
+    """Threads may share one. ``model`` is as for ``Recognizer``."""
+
+    def __init__(self, gallery: Gallery, model: "str | os.PathLike[str] | Model | None") -> None:
+        self.gallery, self.index = gallery, Index(gallery.path)
+        self.lock = threading.RLock()
+        self._named_model = model
+        self._described: dict[str, Described] = {}  # at most one, under what chose its model
+        self._now: Selection | None = None
+        self._saved = Stamp()
+
+    @contextmanager
+    def current(self, *, described: bool = False) -> Iterator[Selection]:
+        """The answers as they are now. Until the block ends, neither file can change.
+
+        With ``described``, the profiles of their rows are loaded too.
+        """
+        with self.lock:
+            while True:
+                # Always the gallery first, so that two processes cannot wait for each other.
+                with self.gallery.file.reading(), self.index.file.reading():
+                    now = self._follow()
+                    if now and (not described or self.described().load(now.answers)):
+                        yield now
+                        return
+                self.described().describe_again()
+
+    def described(self) -> "Described":
+        """The model, loaded on first need and again if the gallery takes another."""
+        with self.lock:
+            if (choice := self._model_choice()) not in self._described:
+                from eigenfaces.library.describing import Described
+                from eigenfaces.model.choice import choose_model
+
+                model = choose_model(self._named_model, self.gallery).model
+                self._described = {choice: Described(self.gallery, self.index, model)}
+            return self._described[choice]
+
+    def save(self) -> None:
+        """Spare the next process the work. A read-only index is still good for reading."""
+        with self.lock, suppress(GalleryError):
+            if self._now and self._now.answers.stamp != self._saved and self.index.file.exists():
+                answers = self._now.answers
+                with self.index.file.writing():
+                    if self.index.state().generation == answers.stamp.generation:
+                        self.index.keep_arrays("answers", answers.arrays())
+                self._saved = answers.stamp
+
+    def close(self) -> None:
+        with self.lock:
+            self.save()
+            self._now, self._described = None, {}
+
+    def _model_choice(self) -> str:
+        named = self._named_model or os.environ.get("EIGENFACES_MODEL")
+        return str(getattr(named, "fingerprints", named) or self.gallery.own_model())
+
+    def _follow(self) -> Selection | None:
+        """None if some faces must first be described."""
+        state = self.index.state()
+        stamp = Stamp(state.generation, state.revision, *cursor(self.gallery), self._model_choice())
+        if self._now is None:
+            answers = Answers.from_arrays(self.index.arrays("answers"))
+            self._now, self._saved = Selection(answers), answers.stamp
+            for described in self._described.values():
+                described.people.forget()
+        if self._now.answers.stamp != stamp:
+            answers, self._now = self._now.answers, None  # a failure must leave nothing half done
+            caught_up = self._catch_up(answers, stamp)
+            self._now = None if caught_up is None else Selection(caught_up)
+        return self._now
+
+    def _catch_up(self, answers: Answers, stamp: Stamp) -> Answers | None:
+        old, everyone = answers.stamp, self.gallery.names().keys()
+        changes = changes_since(self.gallery, Cursor(old.change, old.token))
+        if changes is None or (old.generation, old.model) != (stamp.generation, stamp.model):
+            answers, changes = Answers(), None
+        digests, changed = changes or (None, {*everyone, -1})
+
+        added = np.zeros(0, int)
+        if changes is None or old.revision != stamp.revision:
+            if digests is not None:
+                digests |= self.index.digests_after(answers.last_id)
+            added = answers.append(*self.index.face_columns(answers.last_id))
+            answers.photos = self.index.photo_columns().T
+            link_groups(answers, self.index)
+        touched, rejected = link_decisions(answers, self.gallery, self.index, digests)
+        touched = np.union1d(touched, added)
+        answers.stamp = stamp
+
+        if len(answers) and (changed or len(touched)):
+            from eigenfaces.library.naming import follow_names
+
+            if not (described := self.described()).load(answers):
+                return None
+            described.people.update(everyone, changed)
+            follow_names(answers, described.profiles, described.people, touched, changed, rejected)
+        elif changed:
+            for described in self._described.values():
+                described.people.forget()
+        return answers

@@ -1,0 +1,74 @@
+"""Faces that a scan's detector missed, but the user did not."""
+
+from collections.abc import Sequence
+
+from eigenfaces.base.errors import PhotoError
+from eigenfaces.base.geometry import Box
+from eigenfaces.library.following import Follower
+from eigenfaces.library.pictures import picture_of
+from eigenfaces.library.searching import seen_face
+from eigenfaces.photos import open_photo
+from eigenfaces.pipeline import Pipeline
+from eigenfaces.steps.align.crop import points_in_box
+from eigenfaces.storage.blobs import grey_of, is_jpeg
+from eigenfaces.storage.decisions import meant_by
+from eigenfaces.storage.index import IndexedPhoto
+from eigenfaces.storage.index_changes import SeenFace, changing
+
+
+def add_faces(follower: Follower, photo: IndexedPhoto, boxes: Sequence[Box]) -> None:
+    """Make the index hold a face for each box. The photo is read only if it lacks one."""
+    have = list(follower.index.boxes([photo.digest]).get(photo.digest, {}).values())
+    missed: list[Box] = []
+    for box in boxes:
+        check_box(photo, box)
+        if meant_by(box, have + missed) is None:
+            missed.append(box)
+    if not missed:
+        return
+    opened = open_photo(photo.path)
+    if opened.digest != photo.digest:
+        raise PhotoError(f"{photo.path} has changed since it was scanned. Scan it again.")
+    pipeline = Pipeline(follower.described().model)
+    faces = pipeline.faces_at(opened, [pipeline.finder.place(opened, box) for box in missed])
+    _store(follower, [(photo, seen_face(opened, face)) for face in faces])
+
+
+def check_box(photo: IndexedPhoto, box: Box) -> None:
+    width, height = photo.size
+    if min(box.width, box.height) < 1 or 2 * box.shared_area(Box(0, 0, width, height)) < box.area:
+        raise PhotoError(
+            f"{photo.path}: the box {tuple(box)} is not within its {width}×{height} pixels."
+        )
+
+
+def adopt_enrolled(follower: Follower) -> None:
+    """Add the enrolled faces whose photos are in the index without them, from their own crops."""
+    gallery, index = follower.gallery, follower.index
+    with follower.current() as now:
+        enrolled = gallery.faces_by_id(now.answers.outside[:, 0].tolist()).values()
+        photos = {one.digest: one for one in index.photos_with(face.digest for face in enrolled)}
+    model, adopted = follower.described().model, []
+    for face in enrolled:
+        if face.digest in photos and (picture := gallery.picture(face.id)):
+            crop = grey_of(picture)
+            jpeg, points = (
+                picture if is_jpeg(picture) else picture_of(crop),
+                points_in_box(*face.box),
+            )
+            seen = SeenFace(face.box, points, False, jpeg, model.vectors(crop[None])[0])
+            adopted.append((photos[face.digest], seen))
+    _store(follower, adopted)
+
+
+def _store(follower: Follower, faces: list[tuple[IndexedPhoto, SeenFace]]) -> None:
+    if not faces:
+        return
+    index, described = follower.index, follower.described()
+    with changing(index) as change:
+        for photo, face in faces:
+            # Asked again, since another process may have been quicker.
+            have = index.boxes([photo.digest]).get(photo.digest, {}).values()
+            if change.photo_id(photo.digest) == photo.id and face.box not in have:
+                (profile,) = described.pack(face.vector[None])
+                change.add_face(photo.id, face, profile, described.fingerprint)

@@ -1,0 +1,147 @@
+"""Whose each face is, worked out again only where a change can reach.
+
+A library knows what one photo does not. A face cannot be someone who was rejected for it, or who
+is confirmed elsewhere in its photo, so it goes to the next most alike. Of two faces in a photo
+that would get one name, the weaker is only suggested. And a face that is more like one rejected
+for a person than like the person is held one step back.
+"""
+
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eigenfaces.library.answers import NOBODY, Answers, State
+from eigenfaces.library.arrays import join, repeats
+from eigenfaces.library.people import People
+from eigenfaces.library.thresholds import SURE
+from eigenfaces.steps.decide.verdict import is_likely, is_named
+from eigenfaces.steps.match.cohort import Profiles, cross_scores
+
+_MOST_SCORES = 1 << 22  # people times faces, held at once
+_RIVALS = 256  # the most rejected faces of one person that others are compared with
+
+
+def follow_names(
+    answers: Answers,
+    profiles: Profiles,
+    people: People,
+    touched: NDArray,
+    changed: Collection[int],
+    rejected: Collection[int],
+) -> None:
+    """``touched`` rows are new or were decided about, ``changed`` people have other faces or are
+    gone, and ``rejected`` ones have other rejections.
+    """
+    if changed and len(touched) < len(answers):
+        touched = np.union1d(touched, _offer(answers, profiles, people, changed))
+    found = _best_two(answers, profiles, people, people.ids, touched)
+    answers.nearest[touched], answers.score[touched], answers.runner_up[touched] = found
+    answers.rival[touched] = np.nan
+
+    rerated = np.arange(len(answers)) if changed else touched
+    answers.rate[rerated] = 1
+    rerated = rerated[answers.nearest[rerated] != NOBODY]
+    if len(rerated):
+        answers.rate[rerated] = people.rates(answers.score[rerated])
+
+    affected = [touched]
+    for person in rejected:
+        affected.append(np.flatnonzero(answers.nearest == person))
+        answers.rival[affected[-1]] = np.nan
+    rows = np.arange(len(answers)) if changed else answers.in_photos_of(np.concatenate(affected))
+    _meet_rivals(answers, profiles, rows)
+    settle(answers, rows)
+
+
+def settle(answers: Answers, rows: NDArray) -> None:
+    """Give these rows, which are whole photos, their states."""
+    owner, score, rate = answers.owner[rows], answers.score[rows], answers.rate[rows]
+    # The states are in order of sureness, so each piece of evidence is a step up or down.
+    state = np.zeros(len(rows), np.int8) + is_named(rate, SURE) + is_likely(rate)
+    state -= (answers.rival[rows] > score) & (state > State.OPEN)
+    state[answers.poor[rows]] = State.OPEN
+    state[answers.ignored[rows]] = State.IGNORED
+    state[owner != NOBODY] = State.CONFIRMED
+
+    named = np.flatnonzero((state == State.AUTOMATIC) | (state == State.CONFIRMED))
+    person = np.where(owner == NOBODY, answers.nearest[rows], owner)[named]
+    pairs = answers.photo[rows[named]].astype(np.int64) << 32 | person
+    again = named[repeats(pairs, score[named])]
+    state[again[state[again] == State.AUTOMATIC]] = State.SUGGESTED
+    answers.state[rows], answers.repeat[rows] = state, False
+    answers.repeat[rows[again]] = state[again] == State.CONFIRMED
+
+
+def _offer(
+    answers: Answers, profiles: Profiles, people: People, changed: Collection[int]
+) -> NDArray:
+    """Score every face against the changed people alone. Returns the rows that leaves in doubt."""
+    who, best, second = _best_two(answers, profiles, people, np.intersect1d(people.ids, [*changed]))
+    was_theirs = np.isin(answers.nearest, [*changed])
+    # The most that anyone who has not changed can score.
+    bar = np.where(was_theirs, answers.runner_up, answers.score)
+    wins = best > bar
+    answers.runner_up = np.where(wins, np.maximum(bar, second), np.maximum(answers.runner_up, best))
+    answers.rival[wins & (who != answers.nearest)] = np.nan
+    np.copyto(answers.nearest, who, where=wins)
+    np.copyto(answers.score, best, where=wins)
+    return np.flatnonzero(was_theirs & ~wins)
+
+
+def _best_two(
+    answers: Answers,
+    profiles: Profiles,
+    people: People,
+    among: NDArray,
+    rows: NDArray | None = None,
+) -> tuple[NDArray, NDArray, NDArray]:
+    """For these rows or all: the most alike person ``among`` some, the score, and the next best."""
+    every = np.arange(len(answers)) if rows is None else rows
+    who = np.full(len(every), NOBODY, np.int32)
+    best, second = np.full((2, len(every)), -np.inf, np.float32)
+    if not (len(among) and len(every)):
+        return who, best, second
+    barred_person, barred_face = _barred(answers, among, every)
+    step = max(_MOST_SCORES // len(among), 1)
+    for start in range(0, len(every), step):
+        part = slice(start, start + step)
+        scores = people.scores(among, profiles[part if rows is None else rows[part]])
+        here = (barred_face >= start) & (barred_face < start + step)
+        scores[barred_person[here], barred_face[here] - start] = -np.inf
+        for person, row in zip(among, scores, strict=True):
+            np.maximum(second[part], np.minimum(best[part], row), out=second[part])
+            np.copyto(who[part], person, where=row > best[part])
+            np.maximum(best[part], row, out=best[part])
+    return who, best, second
+
+
+def _barred(answers: Answers, among: NDArray, rows: NDArray) -> tuple[NDArray, NDArray]:
+    """Places in ``among`` and in ``rows``: each person with each face that cannot be theirs."""
+    rejections = answers.rejections[np.isin(answers.rejections[:, 1], among)]
+    rejection, rejected = join(rejections[:, 0], rows)
+
+    nearby = answers.in_photos_of(rows) if len(rows) < len(answers) else np.arange(len(answers))
+    confirmed = nearby[np.isin(answers.owner[nearby], among)]
+    holder, beside = join(answers.photo[confirmed], answers.photo[rows])
+    other = confirmed[holder] != rows[beside]
+
+    person = np.append(rejections[rejection, 1], answers.owner[confirmed[holder[other]]])
+    return np.searchsorted(among, person), np.append(rejected, beside[other])
+
+
+def _meet_rivals(answers: Answers, profiles: Profiles, rows: NDArray) -> None:
+    """Compare each likely face with those that were rejected for its nearest person."""
+    rejections = answers.rejections
+    if not len(rejections):
+        return
+    rows = rows[np.isnan(answers.rival[rows]) & is_likely(answers.rate[rows])]
+    rows = rows[(answers.owner[rows] == NOBODY) & np.isin(answers.nearest[rows], rejections[:, 1])]
+    for person in np.unique(answers.nearest[rows]):
+        # A face that was later confirmed as theirs after all, by `enroll`, is no rival.
+        rivals = np.unique(rejections[rejections[:, 1] == person, 0])
+        rivals = rivals[answers.owner[rivals] != person]
+        rivals = rivals[:: len(rivals) // _RIVALS + 1]
+        own = rows[answers.nearest[rows] == person]
+        scores = cross_scores(profiles[rivals], profiles[own])
+        answers.rival[own] = scores.max(axis=0, initial=-np.inf)

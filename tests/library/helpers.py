@@ -1,0 +1,98 @@
+"""Libraries of the demo's faces, and of made-up vectors whose likenesses a test can choose."""
+
+import hashlib
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+
+from eigenfaces.base.geometry import Box
+from eigenfaces.library.pictures import picture_of
+from eigenfaces.steps.align.crop import CROP_POINTS, CROP_SHAPE
+from eigenfaces.steps.project.projection import unit_length
+from eigenfaces.storage.index import Search
+from eigenfaces.storage.index_changes import File, SeenFace, SeenPhoto, changing
+from tests.recognizer.helpers import copy, photo
+
+ARCHIVE = ("s5", "s6", "s12")
+PICTURE = picture_of(np.full(CROP_SHAPE, 128, np.uint8))
+
+
+def archive(folder, people=ARCHIVE, numbers=(1, 2, 3)):
+    for person in people:
+        for number in numbers:
+            copy(photo(person, number), folder / f"{person}-{number}.png")
+    return folder
+
+
+def faces_by_file(catalogue):
+    """Each photo's first face, by the stem of its file."""
+    return {one.path.stem: one.faces[0] for one in catalogue.find().items if one.faces}
+
+
+def counts(report):
+    kinds = "added", "changed", "moved", "removed", "unchanged", "copies"
+    return {kind: getattr(report, kind) for kind in kinds if getattr(report, kind)}
+
+
+class Made:
+    """Puts made-up faces straight into a catalogue's index."""
+
+    def __init__(self, catalogue):
+        self.catalogue, self.described = catalogue, catalogue.follower.described()
+        self.rng, self.photos = np.random.default_rng(5), 0
+
+    def someone(self):
+        return unit_length(self.rng.standard_normal(self.described.model.dimensions, np.float32))
+
+    def like(self, vector, cosine=0.95):
+        other = self.someone()
+        other = unit_length(other - (other @ vector) * vector)
+        return (cosine * vector + (1 - cosine**2) ** 0.5 * other).astype(np.float32)
+
+    def like_at(self, vector, rate, name):
+        """A face like ``vector``, just enough to match ``name`` at this false-accept rate."""
+        people, other = self.described.people, self.like(vector, 0)
+        self.catalogue.warm()
+        cosines = np.linspace(0, 1, 300, dtype=np.float32)[:, None]
+        faces = cosines * vector + (1 - cosines**2) ** 0.5 * other
+        profiles, person = (
+            self.described.model.cohort.profiles(faces),
+            self.catalogue.gallery.id_of(name),
+        )
+        (scores,) = people.scores([person], profiles)
+        return faces[np.argmax(people.rates(scores) < rate)]
+
+    def photo(self, *vectors, day=0, poor=False):
+        """Add a photo of these faces. Returns their IDs."""
+        self.photos += 1
+        file = File(Path(f"/photos/{self.photos}.jpg"), 1, 0)
+        faces = [
+            SeenFace(Box(100 * place, 0, 80, 80), CROP_POINTS, poor, PICTURE, vector)
+            for place, vector in enumerate(vectors)
+        ]
+        digest = hashlib.sha256(bytes(file.path)).hexdigest()
+        taken = datetime(2024, 1, 1, 12) + timedelta(days=day, seconds=self.photos)
+        profiles = self.described.pack(np.reshape(vectors, (-1, self.described.model.dimensions)))
+        with changing(self.catalogue.index) as change:
+            change.switch_model(model := self.described.fingerprint)
+            seen = SeenPhoto(digest, taken, (800, 600), False, Search(), faces)
+            change.put_file(file, stored := change.put_photo(seen, profiles, file, model))
+        with self.catalogue.view() as view:
+            return [face.id for face in view.photos([stored])[0].faces]
+
+    def faces(self, vector, count, **options):
+        """Add photos of one person. Returns their faces' IDs."""
+        return [self.photo(self.like(vector), **options)[0] for _ in range(count)]
+
+    def person(self, name, count=2, **options):
+        """Add someone and name their faces. Returns their vector."""
+        self.catalogue.name(self.faces(vector := self.someone(), count, **options), name)
+        return vector
+
+    def verdict(self, face_id):
+        """As in "Ada!" (confirmed), "Ada", "Ada?" or None."""
+        face = self.catalogue.face(face_id)
+        if face.name:
+            return face.name + "!" * face.confirmed
+        return face.suggestion and f"{face.suggestion}?"
