@@ -28,8 +28,12 @@ class Tag(NamedTuple):
 
 
 def has_tags(photo: Photo) -> bool:
-    """Whether it has any named region. Without one, this costs a look for the sidecars."""
-    return bool(read_tags(photo)[0])
+    """Whether it has a named region, or holds regions that cannot be read.
+
+    For most photos this costs only a look for the sidecars.
+    """
+    tags, problems = read_tags(photo)
+    return bool(tags) or any(problem.startswith(f"{photo.label}: ") for problem in problems)
 
 
 def read_tags(photo: Photo) -> tuple[list[Tag], list[str]]:

@@ -27,14 +27,14 @@ _EMPTY = (
 class Written(NamedTuple):
     """The names ``added`` to and ``removed`` from a sidecar, and those it had ``already``.
 
-    Each of the ``conflicts`` is our name for a face and another program's, which was kept.
+    ``conflicts`` are our names for faces that another program has named otherwise.
     """
 
     sidecar: Path
     added: list[str]
     removed: list[str]
     already: list[str]
-    conflicts: list[tuple[str, str]]
+    conflicts: list[str]
 
 
 class _Present(NamedTuple):
@@ -79,7 +79,7 @@ def write_tags(
         near = (one for one in present if same_place(box, one.box))
         other = max(near, key=lambda one: box.overlap(one.box), default=None)
         if other and other.name:
-            done.conflicts.append((name, other.name))
+            done.conflicts.append(name)
             continue
         try:
             if other:

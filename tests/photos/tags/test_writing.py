@@ -75,7 +75,7 @@ def test_another_programs_name_stays_and_its_unnamed_face_is_named(tmp_path):
     photo = open_photo(make_photo(tmp_path / "a.jpg"))
     (tmp_path / "a.xmp").write_text(packet(region("Eve"), region("", OTHER)))
     done = write_tags(photo, [("Ada", FACE), ("Bob", OTHER)], is_withdrawn=lambda *_: True)
-    assert (done.added, done.conflicts) == (["Bob"], [("Ada", "Eve")])
+    assert (done.added, done.conflicts) == (["Bob"], ["Ada"])
     assert names(photo) == ["Eve", "Bob"]
     assert (tmp_path / "a.xmp").read_text().count("<rdf:li") == 2
 
