@@ -46,8 +46,8 @@ def data_folder() -> Path:
 
 
 def yunet_file() -> Path:
-    """Where the YuNet detector is, if the user has it."""
-    return Path(os.environ.get("EIGENFACES_YUNET") or data_folder() / YUNET_FILE).expanduser()
+    """Where the YuNet detector is: the file that the user names, or else the shipped one."""
+    return Path(os.environ.get("EIGENFACES_YUNET") or shipped_file(YUNET_FILE)).expanduser()
 
 
 def shipped_file(name: str) -> Path:

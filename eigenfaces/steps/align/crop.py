@@ -18,7 +18,7 @@ _MARGIN = 16
 
 # A face's box is the square that a Haar detector draws on average: its side, and its centre
 # relative to the five points', in eye distances.
-_BOX_SIDE = 2.6
+BOX_SIDE = 2.6
 _BOX_CENTRE = np.array([[0, -0.215]])
 
 
@@ -34,7 +34,7 @@ def eye_distance(points: NDArray) -> float:
 
 def points_in_box(x: float, y: float, width: float, height: float) -> NDArray:
     """Where the five points usually are in an upright face's box."""
-    scale = np.sqrt(width * height) / _BOX_SIDE
+    scale = np.sqrt(width * height) / BOX_SIDE
     return (MEAN_SHAPE - _BOX_CENTRE) * scale + (x + width / 2, y + height / 2)
 
 
@@ -42,7 +42,12 @@ def box_around(points: NDArray, size: tuple[int, int]) -> Box:
     """The box of the face at ``points``, cut to a picture of ``size`` (width, height)."""
     placing = fit_similarity(MEAN_SHAPE, points)
     centre = transform_points(placing, _BOX_CENTRE)[0]
-    half = np.hypot(*placing[0, :2]) * _BOX_SIDE / 2
+    return square_box(centre, np.hypot(*placing[0, :2]) * BOX_SIDE, size)
+
+
+def square_box(centre: NDArray, side: float, size: tuple[int, int]) -> Box:
+    """A square about ``centre``, cut to a picture of ``size`` (width, height)."""
+    half = side / 2
     left, top = np.clip(np.rint(centre - half), 0, np.subtract(size, 1))
     right, bottom = np.clip(np.rint(centre + half), (left + 1, top + 1), size)
     return Box(int(left), int(top), int(right - left), int(bottom - top))

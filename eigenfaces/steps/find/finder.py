@@ -1,161 +1,114 @@
-"""Find every face in a photo: where to look, and which proposals to believe."""
+"""Find every face in a photo, or the one in a box."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from eigenfaces.base.errors import EigenfacesError
 from eigenfaces.base.geometry import Box, rescale_points
-from eigenfaces.photos import Photo
-from eigenfaces.steps.align.aligner import WORKING_EYE_DISTANCE, Aligner, untransform
-from eigenfaces.steps.align.crop import (
-    CROP_EYE_DISTANCE,
-    box_around,
-    cut_crop,
-    eye_distance,
-    points_in_box,
-    warp,
-)
-from eigenfaces.steps.find.detection import Detector, Proposal
-from eigenfaces.steps.find.subject import prominence
+from eigenfaces.photos import Photo, open_photo
+from eigenfaces.steps.align.aligner import Aligner
+from eigenfaces.steps.align.crop import points_in_box, square_box
+from eigenfaces.steps.find import haar, search
+from eigenfaces.steps.find.detection import Detector
+from eigenfaces.steps.find.placed import CONVINCING, PlacedFace, align_face, crop_face
+from eigenfaces.steps.find.subject import stands_out, standing
 
-_SMALLEST_FACE = 40  # pixels; a smaller face cannot be told from others
-_FACES_ACROSS = 66  # or this many to the longer side, which is 60 pixels in 12 megapixels
-_FACES_ACROSS_QUICKLY = 10
-_TILTS, _TURNS = (30, -30), (90, 270, 180)  # degrees anticlockwise
-_CONVINCING = 4.0  # log-odds
-_DECODED_WHOLE = 500_000  # pixels; the faces of a smaller photo will need all of them anyway
+__all__ = ["LEAST_MIN_FACE", "FaceFinder", "PlacedFace", "crop_face", "smallest_face"]
+
+LEAST_MIN_FACE = 10  # pixels; YuNet learnt no smaller faces
+_FACES_ACROSS = 4000 / 60  # so the smallest face reaches 60 pixels at 12 megapixels
+_BOX_PIXELS = 240  # a box is searched at this size or more, which is enough for its face's points
 
 
-@dataclass(frozen=True)
-class PlacedFace:
-    """A face's box and (5, 2) points in the upright, full-size photo, and its log-odds."""
-
-    box: Box
-    points: NDArray
-    evidence: float
+def smallest_face(size: tuple[int, int]) -> float:
+    """The width from which faces are sought by default, in a picture of ``size``."""
+    return min(max(max(size) / _FACES_ACROSS, 20), 60)
 
 
 class FaceFinder:
-    """Without a detector, each picture is taken to be one face."""
+    """Without a detector, each picture is taken to be one face.
 
-    def __init__(self, aligner: Aligner, detector: Detector | None) -> None:
+    ``min_face`` is the width in pixels of the smallest face to seek and to report.
+    """
+
+    def __init__(
+        self, aligner: Aligner, detector: Detector | None, min_face: int | None = None
+    ) -> None:
+        if min_face is not None and not min_face >= LEAST_MIN_FACE:
+            raise EigenfacesError(
+                f"The smallest face must be {LEAST_MIN_FACE} pixels or more, not {min_face}."
+            )
         self._aligner = aligner
         self._detector = detector
+        self._min_face = min_face
 
     def find(self, photo: Photo, *, second_look: bool = True) -> list[PlacedFace]:
         """Every face, the most prominent first. The second look is for tilted and turned ones."""
-        if math.prod(photo.size) < _DECODED_WHOLE:
-            photo.grey()
         if self._detector is None:
-            return [self.place(photo, Box(0, 0, *photo.size), zooms=(1.0, 0.75, 0.55, 0.4))]
-        search = _Search(photo, self._aligner, self._detector)
-        faces = search.look()
-        if second_look and _best(faces) < _CONVINCING:
-            faces = search.look_again(faces)
-        return sorted(faces, key=lambda face: -prominence(face.box, photo.size))
+            return [self._fit(photo, Box(0, 0, *photo.size), zooms=(1.0, 0.75, 0.55, 0.4))]
+        smallest = smallest_face(photo.size)
+        if isinstance(self._detector, haar.Haar):  # below 40 pixels it is slow and often wrong
+            smallest = max(smallest, min(40, min(photo.size) / 2.5))
+        # A higher limit leaves faces out, but searching less finely than this would lose others.
+        sought = min(self._min_face or smallest, max(min(photo.size) / 4, smallest))
+        faces = self._search(photo, sought, second_look)
+        faces = [face for face in faces if max(face.box[2:]) >= (self._min_face or 0)]
+        return sorted(faces, key=lambda face: -standing(face, photo.size))
 
-    def place(self, photo: Photo, box: Box, zooms: Sequence[float] = (1.0, 0.75)) -> PlacedFace:
-        """The face that is said to be in ``box``, tried at several sizes of the box's."""
+    @staticmethod
+    def subject(faces: Sequence[PlacedFace], size: tuple[int, int]) -> bool:
+        """Whether the first of a photo's ``faces`` is clearly the one that it is a photo of."""
+        return stands_out([standing(face, size) for face in faces[:2]])
+
+    def at(self, photo: Photo, box: Box) -> PlacedFace | None:
+        """The face in ``box``, any way up, or None. Only the box's surroundings are searched."""
+        if self._detector is None:
+            face = self._fit(photo, box)
+            return face if face.evidence > 0 else None
+        width = min(box.width, box.height)
+        pixels = photo.colour(min(_BOX_PIXELS / max(width, 1), 1))
+        size = pixels.shape[1], pixels.shape[0]
+        scale = np.divide(size, photo.size)
+        # A box may hug the eyes and mouth, or hold the head and shoulders.
+        left, top, across, down = square_box(box.centre * scale, 2 * max(box[2:]) * scale[0], size)
+        region = open_photo(pixels[top : top + down, left : left + across])
+        faces = []
+        for face in self._search(region, max(width * scale[0] / 5, LEAST_MIN_FACE), True):
+            centre = np.add(face.box.centre, (left, top)) / scale
+            found = square_box(centre, max(face.box[2:]) / scale[0], photo.size)
+            if found.shared_area(box) >= 0.5 * min(found.area, box.area):
+                points = rescale_points(np.add(face.points, (left, top)), 1 / scale)
+                faces.append(replace(face, box=found, points=points))
+        return max(faces, key=lambda face: face.box.overlap(box), default=None)
+
+    def place(self, photo: Photo, box: Box) -> PlacedFace:
+        """Like ``at``, but where there is no face the box itself is taken for one.
+
+        Its confidence is then under a half, and it is not nameable.
+        """
+        if face := self.at(photo, box):
+            return face if face.box.overlap(box) >= 0.5 else replace(face, box=box)
+        face = self._fit(photo, box)
+        # Against the detector's word, the aligner must be convincing.
+        evidence = face.evidence - (CONVINCING if self._detector else 0)
+        return replace(face, evidence=evidence, nameable=evidence > 0)
+
+    def _search(self, photo: Photo, smallest: float, second_look: bool) -> list[PlacedFace]:
+        assert self._detector
+        if min(photo.size) < 0.8 * smallest:
+            return []
+        if isinstance(self._detector, haar.Haar):
+            return haar.search(self._detector, self._aligner, photo, smallest, second_look)
+        return search.search(self._detector, self._aligner, photo, smallest, second_look)
+
+    def _fit(self, photo: Photo, box: Box, zooms: Sequence[float] = (1.0, 0.75)) -> PlacedFace:
+        """What the aligner alone makes of ``box``, tried at several sizes of the box's."""
         x, y = box.centre
         sides = [zoom * min(box.width, box.height) for zoom in zooms]
         starts = [points_in_box(x - side / 2, y - side / 2, side, side) for side in sides]
-        fits = [_align(self._aligner, photo, start) for start in starts]
+        fits = [align_face(self._aligner, photo, start) for start in starts]
         points, evidence = max(fits, key=lambda fit: fit[1])
         # What the aligner makes of something that is no face to it is worse than no aligning.
-        return PlacedFace(box, points if evidence > -_CONVINCING else starts[0], evidence)
-
-
-class _Search:
-    """One photo's search, which shares its reduced copies between looks."""
-
-    def __init__(self, photo: Photo, aligner: Aligner, detector: Detector) -> None:
-        self._photo = photo
-        self._aligner = aligner
-        self._detector = detector
-        self._copies: dict[float, NDArray] = {}
-
-    def look(self, turn: int = 0, *, quickly: bool = False) -> list[PlacedFace]:
-        """The faces that are upright once the photo is turned; ``quickly``, only the large ones."""
-        size = self._photo.size
-        short, long = sorted(size)
-        across = _FACES_ACROSS_QUICKLY if quickly else _FACES_ACROSS
-        smallest = max(min(_SMALLEST_FACE, short / 2.5), long / across, 20)
-        if short < 0.8 * smallest:
-            return []
-        proposals = self._propose(turn, smallest, margin=0)
-        if self._detector.needs_room or not quickly:
-            # A face that fills the frame needs a tiny copy, with room round it.
-            proposals += self._propose(turn, max(smallest, 0.4 * short), margin=0.25 * short)
-
-        faces: list[PlacedFace] = []
-        for proposal in sorted(proposals, key=lambda proposal: -proposal.evidence):
-            box = box_around(proposal.points, size)
-            if any(box.same_face(face.box) for face in faces if face.evidence > _CONVINCING):
-                continue
-            points, evidence = _align(self._aligner, self._photo, proposal.points, give_up=True)
-            evidence += proposal.evidence
-            if evidence > 0:
-                faces.append(PlacedFace(box_around(points, size), points, evidence))
-        return _distinct(faces)
-
-    def look_again(self, upright: list[PlacedFace]) -> list[PlacedFace]:
-        """Try tilts and turns. What they find must be convincing, since each is another chance."""
-        looks = {turn: self.look(turn, quickly=True) for turn in _TILTS + _TURNS}
-        turn = max(looks, key=lambda turn: _best(looks[turn]))
-        if _best(looks[turn]) < _CONVINCING:
-            return upright
-        return _distinct(looks[turn] + (upright if turn in _TILTS else self.look(turn)))
-
-    def _propose(self, turn: int, smallest: float, margin: float) -> list[Proposal]:
-        """Run the detector on a turned copy just large enough for faces of ``smallest`` pixels."""
-        if smallest not in self._copies:
-            self._copies[smallest] = self._detector.reduce(self._photo, smallest)
-        view = self._copies[smallest]
-        size = np.array(view.shape[1::-1])
-        back = self._photo.size / size
-        into_view = cv2.getRotationMatrix2D(((size - 1) / 2).tolist(), turn, 1)
-        if turn or margin:
-            view_size = (size[::-1] if turn % 180 == 90 else size) + 2 * round(margin / back[0])
-            into_view[:, 2] += (view_size - size) / 2
-            view = warp(view, into_view, (int(view_size[1]), int(view_size[0])))
-        return [
-            Proposal(rescale_points(untransform(into_view, found.points), back), found.evidence)
-            for found in self._detector.propose(view)
-        ]
-
-
-def crop_face(photo: Photo, points: NDArray) -> NDArray[np.uint8]:
-    """The aligned crop of the face at ``points``."""
-    grey, scale = _decoded(photo, points, CROP_EYE_DISTANCE)
-    return cut_crop(grey, rescale_points(points, scale))
-
-
-def _decoded(photo: Photo, points: NDArray, eyes: float) -> tuple[NDArray[np.uint8], NDArray]:
-    """The photo, large enough that this face's eyes are ``eyes`` apart, and its (x, y) scale."""
-    grey = photo.grey(min(eyes / max(eye_distance(points), 1), 1))
-    return grey, np.divide(grey.shape[::-1], photo.size)
-
-
-def _align(
-    aligner: Aligner, photo: Photo, start: NDArray, give_up: bool = False
-) -> tuple[NDArray, float]:
-    grey, scale = _decoded(photo, start, WORKING_EYE_DISTANCE)
-    points, evidence = aligner.align(grey, rescale_points(start, scale), give_up=give_up)
-    return rescale_points(points, 1 / scale), evidence
-
-
-def _best(faces: list[PlacedFace]) -> float:
-    return max((face.evidence for face in faces), default=-np.inf)
-
-
-def _distinct(faces: list[PlacedFace]) -> list[PlacedFace]:
-    """Of faces that mostly cover one another, keep the likeliest."""
-    kept: list[PlacedFace] = []
-    for face in sorted(faces, key=lambda face: -face.evidence):
-        if not any(face.box.same_face(other.box) for other in kept):
-            kept.append(face)
-    return kept
+        return PlacedFace(box, points if evidence > -CONVINCING else starts[0], evidence)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from eigenfaces.base.geometry import Box
+from eigenfaces.steps.find.placed import CONVINCING, PlacedFace
 
 _STANDS_OUT = 1.5
 
@@ -15,8 +16,17 @@ def prominence(box: Box, size: tuple[int, int]) -> float:
     return float(np.sqrt(box.area) * np.exp(-6 * offset @ offset))
 
 
+def standing(face: PlacedFace, size: tuple[int, int]) -> float:
+    """A face's prominence, halved if it is doubtful or cannot be named."""
+    clear = face.nameable and face.evidence > CONVINCING
+    return prominence(face.box, size) * (1 if clear else 0.5)
+
+
 def has_subject(boxes: Sequence[Box], size: tuple[int, int]) -> bool:
     """Whether the first of ``boxes`` is alone, or clearly more prominent than the next."""
-    if len(boxes) < 2:
-        return len(boxes) == 1
-    return prominence(boxes[0], size) >= _STANDS_OUT * prominence(boxes[1], size)
+    return stands_out([prominence(box, size) for box in boxes[:2]])
+
+
+def stands_out(ranked: Sequence[float]) -> bool:
+    """Whether there is a first, and it is well ahead of any second."""
+    return len(ranked) == 1 or (len(ranked) > 1 and ranked[0] >= _STANDS_OUT * ranked[1])

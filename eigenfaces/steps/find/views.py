@@ -1,0 +1,134 @@
+"""What YuNet is shown of a photo: the whole in tiles, small turned copies, and single patches."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from eigenfaces.photos import Photo
+from eigenfaces.steps.align.crop import halve, shrink, warp
+from eigenfaces.steps.find.placed import decoded
+
+# The side to which the smallest face is shrunk. From here up YuNet gives most faces a fair score.
+_SEEN, _SEEN_IN_SEPIA = 12.8, 18
+_COLOURLESS = 0.5  # the mean difference of red and blue
+# YuNet learnt from colour photos and misses small grey faces, but finds them in sepia.
+_SEPIA = np.minimum(np.arange(256)[:, None, None] * [1.2, 0.92, 0.8], 255).astype(np.uint8)
+_DIM, _MOST_GAIN = 160, 8  # a picture is brightened until its highlights reach this level
+
+TILE = 1024  # the network needs about 100 bytes a pixel
+OVERLAP = 128
+_LARGEST_COPY = 256  # pixels a side; YuNet learnt faces of up to about 300
+
+#: Pixels, and the (2, 3) transform from them to the full-size photo.
+View = tuple[NDArray[np.uint8], NDArray]
+
+
+class Views:
+    """One photo, decoded just large enough to find faces from ``smallest`` pixels wide."""
+
+    def __init__(self, photo: Photo, smallest: float) -> None:
+        self._photo = photo
+        zoom = min(_SEEN / smallest, 1)
+        source = photo.colour(zoom)
+        step = max(source.shape) // 64 + 1
+        sample = np.ascontiguousarray(source[::step, ::step])
+        if cv2.absdiff(sample[..., 0], sample[..., 2]).mean() <= _COLOURLESS:
+            source, zoom = photo.grey(zoom), min(_SEEN_IN_SEPIA / smallest, 1)
+        self._halvings = [source]
+        self.size = max(photo.size) * zoom  # of the largest copy
+        self._copies = [shrink(self._at_least(zoom), photo.size, zoom)]
+        while max(self._copies[-1].shape) > _LARGEST_COPY and min(self._copies[-1].shape[:2]) > 48:
+            self._copies.append(halve(halve(self._copies[-1])))
+        self._gain = _gain(sample)
+
+    def tiles(self, turn: int = 0) -> Iterator[tuple[View, NDArray]]:
+        """The whole photo at each fourth of a size, turned by a multiple of 90°.
+
+        Each tile comes with the (2, 2) corners of the part for which it answers.
+        """
+        for copy in self._copies:
+            copy, back = self._turned(copy, turn)
+            for (left, right), (top, bottom) in product(*map(_spans, copy.shape[1::-1])):
+                tile = _shown(copy[top:bottom, left:right], self._gain)
+                corners = np.array([[left, top], [right, bottom]])
+                inner = corners != [(0, 0), copy.shape[1::-1]]
+                own = corners - corners[0] + np.where(inner, 1, -1) * [[1], [-1]] * OVERLAP * 3 / 8
+                yield (tile, _after(back, 1, corners[0])), own
+
+    def glance(self, side: int, turns: Sequence[int]) -> list[View]:
+        """The whole photo at each of ``turns``, with about the area of a square of ``side``."""
+        zoom = min(side / np.sqrt(np.prod(self._photo.size, dtype=float)), 1)
+        small = shrink(self._at_least(zoom), self._photo.size, zoom)
+        return [self._turned(_shown(small, self._gain), turn) for turn in turns]
+
+    def patch(self, centre: NDArray, span: float, turn: float, side: int, sharp: bool) -> View:
+        """A square of ``span`` pixels, turned about its centre and resized to ``side``.
+
+        If it must be ``sharp``, the photo may be decoded again, larger.
+        """
+        source = self._at_least(side / span)
+        if sharp and source.shape[1] < min(0.6 * side / span, 1) * self._photo.size[0]:
+            source, _ = decoded(self._photo, span, 2.5 * side)  # enough for the crop as well
+        middle = (side - 1) / 2
+        back = cv2.getRotationMatrix2D((middle, middle), -turn, span / side)
+        back[:, 2] += centre - middle
+        scale = np.divide(source.shape[1::-1], self._photo.size)[:, None]
+        into_source = back * scale
+        into_source[:, 2:] += (scale - 1) / 2
+        pixels = _sample(source, into_source, side)
+        return _shown(pixels, _gain(pixels[side // 4 : -side // 4 : 2, side // 4 : -side // 4 : 2])), back
+
+    def _at_least(self, zoom: float) -> NDArray:
+        """The smallest halving of the decoded photo that is ``zoom`` times full size, or more."""
+        width, level = 2 * zoom * self._photo.size[0], 0
+        while (copy := self._halvings[level]).shape[1] >= width and min(copy.shape[:2]) > 3:
+            level += 1
+            if level == len(self._halvings):
+                self._halvings.append(halve(copy))
+        return copy
+
+    def _turned(self, copy: NDArray, turn: int) -> View:
+        scale = np.divide(self._photo.size, copy.shape[1::-1])
+        back = np.column_stack([np.diag(scale), (scale - 1) / 2])
+        for _ in range(turn // 90 % 4):
+            # What a quarter turn puts at (x, y) was at (width − 1 − y, x).
+            back = back @ [[0, -1, copy.shape[1] - 1], [1, 0, 0], [0, 0, 1]]
+            copy = cv2.rotate(copy, cv2.ROTATE_90_COUNTERCLOCKWISE)
+        return copy, back
+
+
+def _sample(source: NDArray, into_source: NDArray, side: int) -> NDArray:
+    """A square of ``source``, cut out first since OpenCV warps no picture past 32,767 a side."""
+    reach = side * np.abs(into_source[0, :2]).sum() / 2 + 2
+    centre, size = into_source @ (side / 2, side / 2, 1), np.array(source.shape[1::-1])
+    start = np.clip(centre - reach, 0, size - 1).astype(int)
+    stop = np.clip(centre + reach + 1, start + 1, size).astype(int)
+    into_source[:, 2] -= start
+    region = source[start[1] : stop[1], start[0] : stop[0]]
+    return warp(region, cv2.invertAffineTransform(into_source), (side, side))
+
+
+def _spans(length: int) -> list[tuple[int, int]]:
+    """The fewest equal tiles that cover ``length`` and share ``OVERLAP`` with the next."""
+    count = max(-(-(length - OVERLAP) // (TILE - OVERLAP)), 1)
+    starts = [number * (length - OVERLAP) // count for number in range(count + 1)]
+    return [(starts[number], starts[number + 1] + OVERLAP) for number in range(count)]
+
+
+def _after(transform: NDArray, scale: float, shift: NDArray) -> NDArray:
+    return transform @ [[scale, 0, shift[0]], [0, scale, shift[1]], [0, 0, 1]]
+
+
+def _gain(sample: NDArray) -> float:
+    levels = sample.ravel()
+    rank = len(levels) * 49 // 50  # a lamp or two does not make a picture bright
+    return min(max(_DIM / max(float(np.partition(levels, rank)[rank]), 1), 1), _MOST_GAIN)
+
+
+def _shown(pixels: NDArray, gain: float) -> NDArray[np.uint8]:
+    if gain > 1:
+        pixels = cv2.convertScaleAbs(pixels, alpha=gain)
+    return pixels if pixels.ndim == 3 else cv2.applyColorMap(pixels, _SEPIA)

@@ -1,0 +1,125 @@
+"""YuNet, the small network of Wu, Peng and Yu (2023). It finds faces; it never names them."""
+
+import os
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from eigenfaces.base.errors import EigenfacesError
+from eigenfaces.base.geometry import transform_points
+from eigenfaces.base.paths import yunet_file
+
+_STRIDES = (8, 16, 32)  # it answers for each square of these sides
+_OUTPUTS = [f"{kind}_{stride}" for kind in ("cls", "obj", "bbox", "kps") for stride in _STRIDES]
+_SAME_FACE = 0.3  # intersection over union; OpenCV's default for this network
+
+# The published file declares an input of 640 × 640, though its layers take any size. These are
+# the two dimensions in ONNX's encoding, and in as many bytes the free dimensions "h" and "w".
+_FIXED_SIZE, _ANY_SIZE = b"\n\x03\x08\x80\x05" * 2, b"\n\x03\x12\x01h\n\x03\x12\x01w"
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Where a face may be: the ``centre`` and ``side`` of a square, and rough (5, 2) ``points``.
+
+    ``score`` is from 0 to 1. ``turn`` is how far the picture was turned to see it, in degrees
+    anticlockwise.
+    """
+
+    centre: NDArray
+    side: float
+    points: NDArray
+    score: float
+    turn: float = 0.0
+
+    def moved(self, transform: NDArray) -> "Sighting":
+        """The same sighting, in the picture to which a (2, 3) similarity leads."""
+        cos, sin = transform[:, 0]
+        return Sighting(
+            transform_points(transform, self.centre),
+            self.side * float(np.hypot(cos, sin)),
+            transform_points(transform, self.points),
+            self.score,
+            self.turn + float(np.degrees(np.arctan2(sin, cos))),
+        )
+
+
+class YuNet:
+    """Threads may share one, and it pickles with its weights."""
+
+    def __init__(self, weights: bytes) -> None:
+        self._weights = weights
+
+    @classmethod
+    def from_file(cls) -> "YuNet":
+        """The shipped network, or the one that ``EIGENFACES_YUNET`` names."""
+        file = yunet_file()
+        try:
+            yunet = cls(file.read_bytes())
+            if os.environ.get("EIGENFACES_YUNET"):  # the shipped one can wait until it is needed
+                yunet.sight(np.zeros((64, 64, 3), np.uint8), 1)
+        except ImportError:
+            raise
+        except Exception as error:  # ONNX Runtime's errors have no base of their own
+            cause = "not a YuNet file" if file.is_file() else "YuNet is not there"
+            raise EigenfacesError(
+                f"{file}: {cause}. Unset EIGENFACES_YUNET to use the one that is installed."
+            ) from error
+        return yunet
+
+    def sight(self, rgb: NDArray[np.uint8], least: float) -> list[Sighting]:
+        """The upright faces in (height, width, 3) ``rgb`` that score over ``least``, best first."""
+        height, width = (-(-side // 32) * 32 for side in rgb.shape[:2])
+        planes = np.zeros((1, 3, height, width), np.float32)
+        planes[0, :, : rgb.shape[0], : rgb.shape[1]] = cv2.split(rgb)[::-1]
+        outputs = _session(self._weights).run(_OUTPUTS, {"input": planes})
+        face, thing, boxes, points = (
+            np.concatenate(outputs[start : start + 3], axis=1)[0] for start in (0, 3, 6, 9)
+        )
+        # Two heads say whether a square holds a face, and the score is their geometric mean.
+        scores = np.sqrt(face * thing).ravel()
+        rows = np.flatnonzero(scores > least)
+        if not len(rows):
+            return []
+        # Places are offsets from the square's corner and sizes are logarithms, both in strides.
+        corners, strides = np.hsplit(_squares(height, width)[rows], [2])
+        centres = corners + strides * boxes[rows, :2]
+        sizes = strides * np.exp(boxes[rows, 2:])
+        points = corners[:, None] + strides[:, None] * points[rows].reshape(-1, 5, 2)
+        scores, sides = scores[rows].tolist(), np.sqrt(sizes.prod(axis=1)).tolist()
+        rectangles = np.hstack([centres - sizes / 2, sizes]).tolist()
+        kept = cv2.dnn.NMSBoxes(rectangles, scores, 0, _SAME_FACE)
+        return [Sighting(centres[row], sides[row], points[row], scores[row]) for row in kept]
+
+
+@lru_cache(16)
+def _squares(height: int, width: int) -> NDArray:
+    """The x, y and side of each square that the network answers for, in its order."""
+    grids = [np.mgrid[:height:stride, :width:stride].reshape(2, -1) for stride in _STRIDES]
+    return np.vstack(
+        [
+            np.column_stack([x, y, np.full(len(x), stride)])
+            for (y, x), stride in zip(grids, _STRIDES, strict=True)
+        ]
+    ).astype(float)
+
+
+@cache
+def _session(weights: bytes) -> Any:
+    """ONNX Runtime runs this network in under half of OpenCV's time."""
+    # Unless this is set before it is loaded, it reports on its use to its makers.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # the switch that older versions have
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # each photo has a thread already
+    options.enable_mem_pattern = False  # or it keeps a plan for every size of picture
+    options.log_severity_level = 4  # it would warn that the outputs are not of the declared size
+    return onnxruntime.InferenceSession(
+        weights.replace(_FIXED_SIZE, _ANY_SIZE), options, providers=["CPUExecutionProvider"]
+    )
