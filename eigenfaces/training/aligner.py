@@ -21,7 +21,7 @@ from eigenfaces.steps.align.aligner import (
 )
 from eigenfaces.steps.align.crop import MEAN_SHAPE, eye_distance, surroundings, warp
 from eigenfaces.steps.filters import parities
-from eigenfaces.steps.find.detection import Haar
+from eigenfaces.steps.find.haar import Haar
 from eigenfaces.training.degrade import degrade
 from eigenfaces.training.patches import learn_filters
 

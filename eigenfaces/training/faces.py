@@ -12,12 +12,13 @@ from eigenfaces.base.progress import Progress
 from eigenfaces.base.threads import map_in_order
 from eigenfaces.photos import open_photo
 from eigenfaces.steps.align.crop import box_around, eye_distance, shrink
-from eigenfaces.steps.find.detection import Detector
 from eigenfaces.steps.find.finder import FaceFinder, crop_face
-from eigenfaces.steps.find.subject import has_subject, prominence
+from eigenfaces.steps.find.subject import prominence
+from eigenfaces.steps.find.yunet import YuNet
 from eigenfaces.training.aligner import LabelledPhoto
 
 _LABELLING_SIZE = 320  # pixels; YuNet's landmarks are best on faces of moderate size
+_LABELLING_SCORE = 0.6
 
 
 def read_crops(
@@ -29,7 +30,7 @@ def read_crops(
         try:
             photo = open_photo(path)
             faces = finder.find(photo)
-            if has_subject([face.box for face in faces], photo.size):
+            if finder.subject(faces, photo.size):
                 return crop_face(photo, faces[0].points)
         except PhotoError as error:
             return error
@@ -39,7 +40,7 @@ def read_crops(
 
 
 def label_photos(
-    paths: Sequence[Path], yunet: Detector, jobs: int | None, progress: Progress
+    paths: Sequence[Path], yunet: YuNet, jobs: int | None, progress: Progress
 ) -> list[LabelledPhoto]:
     """Let YuNet place the points. Unusable photos are left for ``read_crops`` to report."""
 
@@ -50,8 +51,8 @@ def label_photos(
             rgb = shrink(photo.colour(zoom), photo.size, zoom)
         except PhotoError:
             return None
-        grey, bgr = (cv2.cvtColor(rgb, code) for code in (cv2.COLOR_RGB2GRAY, cv2.COLOR_RGB2BGR))
-        faces = [proposal.points for proposal in yunet.propose(bgr)]
+        grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+        faces = [seen.points for seen in yunet.sight(rgb, _LABELLING_SCORE)]
         frame = grey.shape[1], grey.shape[0]
         faces.sort(key=lambda points: -prominence(box_around(points, frame), frame))
         return (

@@ -59,24 +59,28 @@ def best_evidence(faces: list[PlacedFace]) -> float:
 
 
 def distinct(faces: list[PlacedFace]) -> list[PlacedFace]:
-    """Of faces that mostly cover one another, keep the likeliest."""
+    """Of faces in the same place, keep the likeliest."""
     faces = sorted(faces, key=lambda face: -face.evidence)
-    return [faces[row] for row in uncovered([face.box for face in faces])]
+    return [faces[row] for row in apart([square(face.box) for face in faces])]
 
 
-def uncovered(boxes: list) -> list[int]:
-    """The rows of (x, y, width, height) left when each hides the later ones that it half shares.
+def square(box: Box) -> tuple[float, float, float]:
+    """A box's centre and longer side."""
+    return *box.centre, max(box.width, box.height)
 
-    The half is of the smaller box, so a part of a face is no second face.
+
+def apart(squares: list[tuple[float, float, float]]) -> list[int]:
+    """The rows of (x, y, side) that are left when each hides the later ones centred near its own.
+
+    Near is within 0.4 of the larger side: a part of a face is no second face, but one that looks
+    over its shoulder is.
     """
-    if len(boxes) < 2:
-        return list(range(len(boxes)))
-    starts, sizes = np.hsplit(np.array(boxes, float), 2)
-    stops, areas = starts + sizes, sizes.prod(axis=1)
-    kept, hidden = [], np.zeros(len(boxes), bool)
-    for row in range(len(boxes)):
+    if len(squares) < 2:
+        return list(range(len(squares)))
+    x, y, sides = np.transpose(squares)
+    kept, hidden = [], np.zeros(len(squares), bool)
+    for row in range(len(squares)):
         if not hidden[row]:
             kept.append(row)
-            shared = np.maximum(np.minimum(stops, stops[row]) - np.maximum(starts, starts[row]), 0)
-            hidden |= shared[:, 0] * shared[:, 1] >= 0.5 * np.minimum(areas, areas[row])
+            hidden |= np.hypot(x - x[row], y - y[row]) < 0.4 * np.maximum(sides, sides[row])
     return kept

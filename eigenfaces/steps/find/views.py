@@ -1,5 +1,6 @@
 """What YuNet is shown of a photo: the whole in tiles, small turned copies, and single patches."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces.photos import Photo
-from eigenfaces.steps.align.crop import halve, shrink, warp
+from eigenfaces.steps.align.crop import halve, shrink
 from eigenfaces.steps.find.placed import decoded
 
 # The side to which the smallest face is shrunk. From here up YuNet gives most faces a fair score.
@@ -20,6 +21,8 @@ _DIM, _MOST_GAIN = 160, 8  # a picture is brightened until its highlights reach 
 
 TILE = 1024  # the network needs about 100 bytes a pixel
 OVERLAP = 128
+_MARGIN = 48
+_GLANCE, _LEAST_GLANCE = 5, 96  # a glance is a fifth of the first look across, or 96 pixels
 _LARGEST_COPY = 256  # pixels a side; YuNet learnt faces of up to about 300
 
 #: Pixels, and the (2, 3) transform from them to the full-size photo.
@@ -38,7 +41,8 @@ class Views:
         if cv2.absdiff(sample[..., 0], sample[..., 2]).mean() <= _COLOURLESS:
             source, zoom = photo.grey(zoom), min(_SEEN_IN_SEPIA / smallest, 1)
         self._halvings = [source]
-        self.size = max(photo.size) * zoom  # of the largest copy
+        self._side = max(photo.size) * zoom
+        self.is_small = self._side <= _GLANCE * _LEAST_GLANCE  # so a glance would not be cheap
         self._copies = [shrink(self._at_least(zoom), photo.size, zoom)]
         while max(self._copies[-1].shape) > _LARGEST_COPY and min(self._copies[-1].shape[:2]) > 48:
             self._copies.append(halve(halve(self._copies[-1])))
@@ -54,13 +58,15 @@ class Views:
             for (left, right), (top, bottom) in product(*map(_spans, copy.shape[1::-1])):
                 tile = _shown(copy[top:bottom, left:right], self._gain)
                 corners = np.array([[left, top], [right, bottom]])
+                # Faces near an edge inside the photo are whole in the next tile.
                 inner = corners != [(0, 0), copy.shape[1::-1]]
-                own = corners - corners[0] + np.where(inner, 1, -1) * [[1], [-1]] * OVERLAP * 3 / 8
-                yield (tile, _after(back, 1, corners[0])), own
+                own = corners - corners[0] + np.where(inner, 1, -1) * [[_MARGIN], [-_MARGIN]]
+                yield (tile, back @ [[1, 0, left], [0, 1, top], [0, 0, 1]]), own
 
-    def glance(self, side: int, turns: Sequence[int]) -> list[View]:
-        """The whole photo at each of ``turns``, with about the area of a square of ``side``."""
-        zoom = min(side / np.sqrt(np.prod(self._photo.size, dtype=float)), 1)
+    def glance(self, turns: Sequence[int]) -> list[View]:
+        """The whole photo at each of ``turns``, too small to show any but large faces."""
+        side = min(max(self._side / _GLANCE, _LEAST_GLANCE), TILE / 2)
+        zoom = min(side / math.sqrt(math.prod(self._photo.size)), 1)
         small = shrink(self._at_least(zoom), self._photo.size, zoom)
         return [self._turned(_shown(small, self._gain), turn) for turn in turns]
 
@@ -79,7 +85,8 @@ class Views:
         into_source = back * scale
         into_source[:, 2:] += (scale - 1) / 2
         pixels = _sample(source, into_source, side)
-        return _shown(pixels, _gain(pixels[side // 4 : -side // 4 : 2, side // 4 : -side // 4 : 2])), back
+        face = slice(side // 4, -side // 4, 2)
+        return _shown(pixels, _gain(pixels[face, face])), back
 
     def _at_least(self, zoom: float) -> NDArray:
         """The smallest halving of the decoded photo that is ``zoom`` times full size, or more."""
@@ -108,7 +115,7 @@ def _sample(source: NDArray, into_source: NDArray, side: int) -> NDArray:
     stop = np.clip(centre + reach + 1, start + 1, size).astype(int)
     into_source[:, 2] -= start
     region = source[start[1] : stop[1], start[0] : stop[0]]
-    return warp(region, cv2.invertAffineTransform(into_source), (side, side))
+    return cv2.warpAffine(region, into_source, (side, side), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
 
 def _spans(length: int) -> list[tuple[int, int]]:
@@ -116,10 +123,6 @@ def _spans(length: int) -> list[tuple[int, int]]:
     count = max(-(-(length - OVERLAP) // (TILE - OVERLAP)), 1)
     starts = [number * (length - OVERLAP) // count for number in range(count + 1)]
     return [(starts[number], starts[number + 1] + OVERLAP) for number in range(count)]
-
-
-def _after(transform: NDArray, scale: float, shift: NDArray) -> NDArray:
-    return transform @ [[scale, 0, shift[0]], [0, scale, shift[1]], [0, 0, 1]]
 
 
 def _gain(sample: NDArray) -> float:

@@ -1,9 +1,10 @@
 """YuNet, the small network of Wu, Peng and Yu (2023). It finds faces; it never names them."""
 
 import os
+import threading
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
 
 import cv2
 import numpy as np
@@ -62,8 +63,6 @@ class YuNet:
             yunet = cls(file.read_bytes())
             if os.environ.get("EIGENFACES_YUNET"):  # the shipped one can wait until it is needed
                 yunet.sight(np.zeros((64, 64, 3), np.uint8), 1)
-        except ImportError:
-            raise
         except Exception as error:  # ONNX Runtime's errors have no base of their own
             cause = "not a YuNet file" if file.is_file() else "YuNet is not there"
             raise EigenfacesError(
@@ -73,10 +72,11 @@ class YuNet:
 
     def sight(self, rgb: NDArray[np.uint8], least: float) -> list[Sighting]:
         """The upright faces in (height, width, 3) ``rgb`` that score over ``least``, best first."""
-        height, width = (-(-side // 32) * 32 for side in rgb.shape[:2])
+        # Sides are multiples of 32. Given only 32, OpenCV answers from uninitialised memory.
+        height, width = (max(-(-side // 32) * 32, 64) for side in rgb.shape[:2])
         planes = np.zeros((1, 3, height, width), np.float32)
         planes[0, :, : rgb.shape[0], : rgb.shape[1]] = cv2.split(rgb)[::-1]
-        outputs = _session(self._weights).run(_OUTPUTS, {"input": planes})
+        outputs = _network(self._weights)(planes)
         face, thing, boxes, points = (
             np.concatenate(outputs[start : start + 3], axis=1)[0] for start in (0, 3, 6, 9)
         )
@@ -109,17 +109,31 @@ def _squares(height: int, width: int) -> NDArray:
 
 
 @cache
-def _session(weights: bytes) -> Any:
-    """ONNX Runtime runs this network in under half of OpenCV's time."""
+def _network(weights: bytes) -> Callable[[NDArray], Sequence[NDArray]]:
+    """ONNX Runtime takes under half of OpenCV's time, but some platforms have no wheel of it."""
     # Unless this is set before it is loaded, it reports on its use to its makers.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
+    try:
+        import onnxruntime
+    except ImportError:
+        return _InOpenCV(weights)
     onnxruntime.disable_telemetry_events()  # the switch that older versions have
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # each photo has a thread already
     options.enable_mem_pattern = False  # or it keeps a plan for every size of picture
     options.log_severity_level = 4  # it would warn that the outputs are not of the declared size
-    return onnxruntime.InferenceSession(
+    session = onnxruntime.InferenceSession(
         weights.replace(_FIXED_SIZE, _ANY_SIZE), options, providers=["CPUExecutionProvider"]
     )
+    return lambda planes: session.run(_OUTPUTS, {"input": planes})
+
+
+class _InOpenCV(threading.local):
+    """Each thread gets its own network, since OpenCV's keeps state."""
+
+    def __init__(self, weights: bytes) -> None:
+        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
+
+    def __call__(self, planes: NDArray) -> Sequence[NDArray]:
+        self._net.setInput(planes)
+        return self._net.forward(_OUTPUTS)

@@ -1,0 +1,38 @@
+"""From YuNet's scores and the aligner's verdict: is it a face, where, and can it be named?
+
+``benchmarks/finding.py --tune`` prints the tables from which these settings were chosen.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eigenfaces.steps.align.crop import box_around, square_box
+from eigenfaces.steps.find.placed import PlacedFace
+from eigenfaces.steps.find.yunet import Sighting
+
+_EVEN_ODDS = 0.64  # the score at which a face is reported
+_SLOPE = 20  # log-odds for a unit of score
+_ROUGH_SHARE = 0.65  # the first look sees more of the surroundings, so it counts for more
+_FIT_SHARE, _BEST_FIT = 0.15, 15  # the aligner knows only clear faces, so it can only add belief
+
+_AGREEMENT = 0.06  # of a face's side: within this the aligner's points and YuNet's are the same
+_NAMEABLE_SIDE = 20  # pixels
+_PROFILE = 0.15  # the distance between the eyes, as a share of the side; 0.38 from the front
+
+
+def evidence(rough: float, close: float, fit: float) -> float:
+    """The log-odds of a face, from YuNet's two scores and the aligner's own log-odds, ``fit``."""
+    score = _ROUGH_SHARE * rough + (1 - _ROUGH_SHARE) * close
+    return _SLOPE * (score - _EVEN_ODDS) + _FIT_SHARE * min(max(fit, 0), _BEST_FIT)
+
+
+def placed(
+    seen: Sighting, aligned: NDArray, fit: float, log_odds: float, size: tuple[int, int]
+) -> PlacedFace:
+    """The face at the ``aligned`` points, or at YuNet's where the aligner has lost its way."""
+    if fit > 0 or np.linalg.norm(aligned - seen.points, axis=1).mean() < _AGREEMENT * seen.side:
+        points, box = aligned, box_around(aligned, size)
+    else:
+        points, box = seen.points, square_box(seen.centre, seen.side, size)
+    in_profile = np.linalg.norm(points[0] - points[1]) < _PROFILE * seen.side
+    return PlacedFace(box, points, log_odds, bool(seen.side >= _NAMEABLE_SIDE and not in_profile))
