@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from eigenfaces.base.errors import DatasetError
-from eigenfaces.base.paths import YUNET_FILE, yunet_file
+from eigenfaces.base.paths import YUNET_FILE
 from eigenfaces.cli import app
 from eigenfaces.cli.fetch import download_progress
 from eigenfaces.datasets import download, fetch_lfw, fetch_mnist, fetch_yunet, lfw
@@ -46,9 +46,9 @@ def test_mnist_loads_after_fetching_and_says_how_to_fetch_before(server):
     assert [part.tolist() for part in load_mnist()] == [images, labels, images, labels]
 
 
-def test_yunet_lands_where_the_detector_looks():
-    assert fetch_yunet() == yunet_file()
-    assert yunet_file().read_bytes() == ONNX
+def test_yunet_lands_in_the_data_folder(data):
+    assert fetch_yunet() == data / YUNET_FILE
+    assert (data / YUNET_FILE).read_bytes() == ONNX
 
 
 @every_fetch

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces.steps.align.crop import box_around, square_box
-from eigenfaces.steps.find.placed import PlacedFace
+from eigenfaces.steps.find.placed import CONVINCING, PlacedFace
 from eigenfaces.steps.find.yunet import Sighting
 
 _EVEN_ODDS = 0.64  # the score at which a face is reported
@@ -22,6 +22,8 @@ _PROFILE = 0.15  # the distance between the eyes, as a share of the side; 0.38 f
 
 def evidence(rough: float, close: float, fit: float) -> float:
     """The log-odds of a face, from YuNet's two scores and the aligner's own log-odds, ``fit``."""
+    if fit > CONVINCING:  # the first look was then poor only for the face's size or turn
+        rough = max(rough, close)
     score = _ROUGH_SHARE * rough + (1 - _ROUGH_SHARE) * close
     return _SLOPE * (score - _EVEN_ODDS) + _FIT_SHARE * min(max(fit, 0), _BEST_FIT)
 

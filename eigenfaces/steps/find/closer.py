@@ -8,11 +8,11 @@ import numpy as np
 from eigenfaces.steps.find.views import View, Views
 from eigenfaces.steps.find.yunet import Sighting, YuNet
 
-# A patch is twice as wide as its face. At 24 pixels YuNet is sure of a face, and at 48 of its points.
+# A patch is two faces wide. YuNet is sure of a face of 24 pixels, and of its points at 48.
 _PROBE, _CLOSE = 48, 96
 _A_MOSAIC = 64  # patches
 _LEAST = 0.2  # a lower score is no sighting
-_UPRIGHT_LEAD = 0.1  # of score; most faces are upright, so a turned one must do this much better
+_UPRIGHT_LEAD = 0.03  # of score; most faces are upright, so a turned one must do this much better
 
 
 def best_turns(
@@ -27,7 +27,9 @@ def best_turns(
     return [
         max(
             [seen, *filter(None, probes[row * len(turns) : (row + 1) * len(turns)])],
-            key=lambda probe: probe.score + _UPRIGHT_LEAD * (round(probe.turn - upright) % 360 == 0),
+            key=lambda probe: (
+                probe.score + _UPRIGHT_LEAD * (round(probe.turn - upright) % 360 == 0)
+            ),
         )
         for row, seen in enumerate(sightings)
     ]

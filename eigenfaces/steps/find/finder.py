@@ -13,7 +13,7 @@ from eigenfaces.steps.align.crop import points_in_box, square_box
 from eigenfaces.steps.find import haar, search
 from eigenfaces.steps.find.detection import Detector
 from eigenfaces.steps.find.placed import CONVINCING, PlacedFace, align_face, crop_face
-from eigenfaces.steps.find.subject import stands_out, standing
+from eigenfaces.steps.find.subject import standing, stands_out
 
 __all__ = ["LEAST_MIN_FACE", "FaceFinder", "PlacedFace", "crop_face", "smallest_face"]
 
@@ -78,7 +78,7 @@ class FaceFinder:
         for face in self._search(region, max(width * scale[0] / 5, LEAST_MIN_FACE), True):
             centre = np.add(face.box.centre, (left, top)) / scale
             found = square_box(centre, max(face.box[2:]) / scale[0], photo.size)
-            if found.shared_area(box) >= 0.5 * min(found.area, box.area):
+            if found.same_face(box):
                 points = rescale_points(np.add(face.points, (left, top)), 1 / scale)
                 faces.append(replace(face, box=found, points=points))
         return max(faces, key=lambda face: face.box.overlap(box), default=None)

@@ -1,4 +1,8 @@
-"""Search a photo with a Viola-Jones cascade, whose generous proposals the aligner checks."""
+"""Search a photo with a Viola-Jones cascade, whose generous proposals the aligner checks.
+
+A proposal's evidence is added to the aligner's log-odds, and a face is kept if the sum is above 0.
+It is 2 ln(windows) − 3, so five windows are even odds; those constants were set by trial.
+"""
 
 import math
 import threading
@@ -118,7 +122,7 @@ class _Search:
         faces: list[PlacedFace] = []
         for proposal in sorted(proposals, key=lambda proposal: -proposal.evidence):
             box = box_around(proposal.points, size)
-            if any(box.overlap(face.box) > 0.3 for face in faces if face.evidence > CONVINCING):
+            if any(box.same_face(face.box) for face in faces if face.evidence > CONVINCING):
                 continue
             points, evidence = align_face(self._aligner, self._photo, proposal.points, give_up=True)
             evidence += proposal.evidence

@@ -45,6 +45,7 @@ def search(
     if second_look:
         looks.glance()
         if turn := looks.commonest_turn():  # the whole photo is on its side or head
+            looks.unsettle()
             looks.sweep(turn)
     return distinct(looks.faces)
 
@@ -57,6 +58,7 @@ class _Search:
         self._views = Views(photo, smallest)
         self._turns, self._tilts = (_TURNS, _TILTS) if second_look else ((), ())
         self._clear_turns: Counter[int] = Counter()  # how many clear faces stand each way up
+        self._settled: list[tuple[PlacedFace, bool]] = []  # each with whether it is clear
         self.faces: list[PlacedFace] = []
 
     def sweep(self, turn: int) -> None:
@@ -94,6 +96,10 @@ class _Search:
         """The quarter turn that stands most of the clear faces upright."""
         return max((0, *_TURNS), key=lambda turn: self._clear_turns[turn])
 
+    def unsettle(self) -> None:
+        """Let the faces that are not clear be found again: they may be the wrong way up."""
+        self._settled = [(face, clear) for face, clear in self._settled if clear]
+
     def _take_the_clear(self, sightings: list[Sighting]) -> list[Sighting]:
         """Keep the faces of which YuNet and the aligner are both sure. Returns the rest."""
         if sides := [seen.side for seen in sightings if seen.score > _STRONG]:
@@ -129,13 +135,14 @@ class _Search:
         if evidence <= 0 or fit < least_fit:
             return False
         self.faces.append(belief.placed(seen, points, fit, evidence, self._photo.size))
+        self._settled.append((self.faces[-1], fit > CONVINCING))
         if fit > CONVINCING:
             self._clear_turns[round(seen.turn / 90) % 4 * 90] += 1
         return True
 
     def _new(self, sightings: list[Sighting]) -> list[Sighting]:
         """Those that are neither on a face already found nor on an earlier sighting."""
-        squares = [square(face.box) for face in self.faces]
+        squares = [square(face.box) for face, _ in self._settled]
         known = len(squares)
         squares += [(*seen.centre.tolist(), seen.side) for seen in sightings]
         return [sightings[row - known] for row in apart(squares) if row >= known]

@@ -115,7 +115,9 @@ def _sample(source: NDArray, into_source: NDArray, side: int) -> NDArray:
     stop = np.clip(centre + reach + 1, start + 1, size).astype(int)
     into_source[:, 2] -= start
     region = source[start[1] : stop[1], start[0] : stop[0]]
-    return cv2.warpAffine(region, into_source, (side, side), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    return cv2.warpAffine(
+        region, into_source, (side, side), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    )
 
 
 def _spans(length: int) -> list[tuple[int, int]]:

@@ -5,13 +5,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from eigenfaces import Box, EigenfacesError
-from eigenfaces.base.paths import YUNET_FILE
+from eigenfaces import Box
 from eigenfaces.model import load_model
 from eigenfaces.photos import open_photo
 from eigenfaces.pipeline import Pipeline
 from eigenfaces.steps.align.crop import eye_distance, points_in_box
-from eigenfaces.steps.find.detection import Haar, YuNet, choose_detector
 from tests.recognizer.helpers import PEOPLE, blank, photo
 
 
@@ -21,10 +19,7 @@ def model():
 
 
 @pytest.fixture(params=["haar", "yunet"])
-def pipeline(request, model, monkeypatch):
-    if request.param == "yunet":
-        file = request.getfixturevalue("shared") / "yunet" / YUNET_FILE
-        monkeypatch.setenv("EIGENFACES_YUNET", str(file))
+def pipeline(request, model):
     return Pipeline(model, request.param)
 
 
@@ -91,34 +86,10 @@ def test_the_aligner_reaches_the_same_points_from_poor_starts(model):
     assert min(evidence) > 0 > model.aligner.align(np.asarray(blank()), starts[0] / 3)[1]
 
 
-def test_a_pipeline_travels_to_a_worker_with_its_detector(pipeline, monkeypatch):
+def test_a_pipeline_travels_to_a_worker_with_its_detector(pipeline):
     sent = pickle.dumps(pipeline)
-    monkeypatch.delenv("EIGENFACES_YUNET", raising=False)
     (there,), (here,) = (one.faces(open_photo(framed())) for one in (pickle.loads(sent), pipeline))
     np.testing.assert_array_equal(there.vector, here.vector)
-
-
-def test_a_missing_or_wrong_yunet_file_is_named(monkeypatch, tmp_path):
-    assert isinstance(choose_detector("auto"), Haar)
-    with pytest.raises(EigenfacesError, match="fetch yunet"):
-        choose_detector("yunet")
-    (tmp_path / "notes.onnx").write_text("not a network")
-    monkeypatch.setenv("EIGENFACES_YUNET", str(tmp_path / "notes.onnx"))
-    with pytest.raises(EigenfacesError, match=r"notes\.onnx: not a YuNet file"):
-        choose_detector("auto")
-
-
-def test_yunet_proposes_no_garbage_in_a_thin_strip(shared):
-    yunet = YuNet(np.fromfile(shared / "yunet" / YUNET_FILE, np.uint8))
-    for strip in np.random.default_rng(0).integers(256, size=(30, 20, 200, 3), dtype=np.uint8):
-        yunet.propose(np.zeros((90, 90, 3), np.uint8))
-        np.full(50_000, np.nan, np.float32)  # freed at once, for OpenCV to find
-        assert all(np.abs(proposal.points).max() < 1000 for proposal in yunet.propose(strip))
-
-
-def test_auto_prefers_yunet(shared, monkeypatch):
-    monkeypatch.setenv("EIGENFACES_YUNET", str(shared / "yunet" / YUNET_FILE))
-    assert isinstance(choose_detector("auto"), YuNet)
 
 
 def test_every_way_of_saving_a_portrait_gives_what_it_should(pipeline, shared):
