@@ -12,7 +12,8 @@ from eigenfaces.steps.find.yunet import Sighting, YuNet
 _PROBE, _CLOSE = 48, 96
 _A_MOSAIC = 64  # patches
 _LEAST = 0.2  # a lower score is no sighting
-_UPRIGHT_LEAD = 0.03  # of score; most faces are upright, so a turned one must do this much better
+_CONTEXT = 0.12  # of score
+_UPRIGHT_LEAD = 0.04  # of score; most faces are upright, so a turned one must do this much better
 
 
 def best_turns(
@@ -24,15 +25,18 @@ def best_turns(
     """
     tries = [replace(seen, turn=seen.turn + turn) for seen in sightings for turn in turns]
     probes = _look(yunet, views, tries, _PROBE)
-    return [
-        max(
-            [seen, *filter(None, probes[row * len(turns) : (row + 1) * len(turns)])],
-            key=lambda probe: (
-                probe.score + _UPRIGHT_LEAD * (round(probe.turn - upright) % 360 == 0)
-            ),
-        )
-        for row, seen in enumerate(sightings)
-    ]
+    # With all the photo round it, a face on its head scores nearly as well as the right way up.
+    # A patch tells the two apart, so a sighting that is probed as it stands mostly gives way.
+    handicap = _CONTEXT if 0 in turns else 0
+    best = []
+    for row, seen in enumerate(sightings):
+        options = [seen, *filter(None, probes[row * len(turns) : (row + 1) * len(turns)])]
+        merits = [
+            one.score + _UPRIGHT_LEAD * (round(one.turn - upright) % 360 == 0) for one in options
+        ]
+        merits[0] -= handicap
+        best.append(options[merits.index(max(merits))])
+    return best
 
 
 def look_closely(

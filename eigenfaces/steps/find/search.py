@@ -74,7 +74,7 @@ class _Search:
         likely = self._new(sorted(likely, key=lambda seen: -seen.score))
         doubtful = self._take_the_clear(likely)
         hints.sort(key=lambda hint: -hint[0].score)
-        doubtful += [seen.moved(back) for seen, back in hints[: 2 + area // _PIXELS_A_HINT]]
+        doubtful += [seen.moved(back) for seen, back in hints[: 1 + area // _PIXELS_A_HINT]]
         self._follow(doubtful, turn)
 
     def glance(self) -> None:

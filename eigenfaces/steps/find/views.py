@@ -18,6 +18,7 @@ _COLOURLESS = 0.5  # the mean difference of red and blue
 # YuNet learnt from colour photos and misses small grey faces, but finds them in sepia.
 _SEPIA = np.minimum(np.arange(256)[:, None, None] * [1.2, 0.92, 0.8], 255).astype(np.uint8)
 _DIM, _MOST_GAIN = 160, 8  # a picture is brightened until its highlights reach this level
+_NEARBY = 15  # in fours of pixels
 
 TILE = 1024  # the network needs about 100 bytes a pixel
 OVERLAP = 128
@@ -46,7 +47,7 @@ class Views:
         self._copies = [shrink(self._at_least(zoom), photo.size, zoom)]
         while max(self._copies[-1].shape) > _LARGEST_COPY and min(self._copies[-1].shape[:2]) > 48:
             self._copies.append(halve(halve(self._copies[-1])))
-        self._gain = _gain(sample)
+        self._is_dim = _highlight(sample) < _DIM
 
     def tiles(self, turn: int = 0) -> Iterator[tuple[View, NDArray]]:
         """The whole photo at each fourth of a size, turned by a multiple of 90°.
@@ -56,7 +57,7 @@ class Views:
         for copy in self._copies:
             copy, back = self._turned(copy, turn)
             for (left, right), (top, bottom) in product(*map(_spans, copy.shape[1::-1])):
-                tile = _shown(copy[top:bottom, left:right], self._gain)
+                tile = self._shown(copy[top:bottom, left:right])
                 corners = np.array([[left, top], [right, bottom]])
                 # Faces near an edge inside the photo are whole in the next tile.
                 inner = corners != [(0, 0), copy.shape[1::-1]]
@@ -68,7 +69,7 @@ class Views:
         side = min(max(self._side / _GLANCE, _LEAST_GLANCE), TILE / 2)
         zoom = min(side / math.sqrt(math.prod(self._photo.size)), 1)
         small = shrink(self._at_least(zoom), self._photo.size, zoom)
-        return [self._turned(_shown(small, self._gain), turn) for turn in turns]
+        return [self._turned(self._shown(small), turn) for turn in turns]
 
     def patch(self, centre: NDArray, span: float, turn: float, side: int, sharp: bool) -> View:
         """A square of ``span`` pixels, turned about its centre and resized to ``side``.
@@ -86,7 +87,12 @@ class Views:
         into_source[:, 2:] += (scale - 1) / 2
         pixels = _sample(source, into_source, side)
         face = slice(side // 4, -side // 4, 2)
-        return _shown(pixels, _gain(pixels[face, face])), back
+        if (gain := min(_DIM / _highlight(pixels[face, face]), _MOST_GAIN)) > 1:
+            pixels = cv2.convertScaleAbs(pixels, alpha=gain)
+        return _in_colour(pixels), back
+
+    def _shown(self, pixels: NDArray) -> NDArray[np.uint8]:
+        return _in_colour(_brightened(pixels) if self._is_dim else pixels)
 
     def _at_least(self, zoom: float) -> NDArray:
         """The smallest halving of the decoded photo that is ``zoom`` times full size, or more."""
@@ -127,13 +133,24 @@ def _spans(length: int) -> list[tuple[int, int]]:
     return [(starts[number], starts[number + 1] + OVERLAP) for number in range(count)]
 
 
-def _gain(sample: NDArray) -> float:
+def _highlight(sample: NDArray) -> float:
+    """The level of a picture's bright parts, not counting a lamp or two."""
     levels = sample.ravel()
-    rank = len(levels) * 49 // 50  # a lamp or two does not make a picture bright
-    return min(max(_DIM / max(float(np.partition(levels, rank)[rank]), 1), 1), _MOST_GAIN)
+    rank = len(levels) * 49 // 50
+    return max(float(np.partition(levels, rank)[rank]), 1)
 
 
-def _shown(pixels: NDArray, gain: float) -> NDArray[np.uint8]:
-    if gain > 1:
-        pixels = cv2.convertScaleAbs(pixels, alpha=gain)
+def _brightened(pixels: NDArray) -> NDArray:
+    """Raise each part of a dim picture until the brightest level near it is ``_DIM``.
+
+    One gain for the whole would burn out a lit face on a dark stage.
+    """
+    coarse = pixels[::4, ::4] if pixels.ndim == 2 else cv2.max(*cv2.split(pixels[::4, ::4])[:2])
+    nearby = cv2.blur(cv2.dilate(coarse, np.ones((_NEARBY, _NEARBY))), (_NEARBY, _NEARBY))
+    sixteenths = (16 * np.clip(_DIM / np.maximum(nearby, 1), 1, _MOST_GAIN)).astype(np.uint8)
+    gain = cv2.resize(sixteenths, pixels.shape[1::-1])
+    return cv2.multiply(pixels, gain if pixels.ndim == 2 else cv2.merge([gain] * 3), scale=1 / 16)
+
+
+def _in_colour(pixels: NDArray) -> NDArray[np.uint8]:
     return pixels if pixels.ndim == 3 else cv2.applyColorMap(pixels, _SEPIA)
