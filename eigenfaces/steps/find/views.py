@@ -14,9 +14,10 @@ from eigenfaces.steps.find.placed import decoded
 
 # The side to which the smallest face is shrunk. From here up YuNet gives most faces a fair score.
 _SEEN, _SEEN_IN_SEPIA = 12.8, 18
-_COLOURLESS = 0.5  # the mean difference of red and blue
+_ONE_TINT = 5  # levels off the line: up to 5 in a brown JPEG, and over 11 in colour photos
 # YuNet learnt from colour photos and misses small grey faces, but finds them in sepia.
 _SEPIA = np.minimum(np.arange(256)[:, None, None] * [1.2, 0.92, 0.8], 255).astype(np.uint8)
+_COVARIANCE = cv2.COVAR_NORMAL | cv2.COVAR_ROWS | cv2.COVAR_SCALE
 _DIM, _MOST_GAIN = 160, 8  # a picture is brightened until its highlights reach this level
 _NEARBY = 15  # in fours of pixels
 
@@ -39,11 +40,11 @@ class Views:
         source = photo.colour(zoom)
         step = max(source.shape) // 64 + 1
         sample = np.ascontiguousarray(source[::step, ::step])
-        if cv2.absdiff(sample[..., 0], sample[..., 2]).mean() <= _COLOURLESS:
+        if _is_monochrome(sample):
             source, zoom = photo.grey(zoom), min(_SEEN_IN_SEPIA / smallest, 1)
         self._halvings = [source]
         self._side = max(photo.size) * zoom
-        self.is_small = self._side <= _GLANCE * _LEAST_GLANCE  # so a glance would not be cheap
+        self.is_small = self._side <= _LARGEST_COPY  # so a glance would cost as much again
         self._copies = [shrink(self._at_least(zoom), photo.size, zoom)]
         while max(self._copies[-1].shape) > _LARGEST_COPY and min(self._copies[-1].shape[:2]) > 48:
             self._copies.append(halve(halve(self._copies[-1])))
@@ -131,6 +132,13 @@ def _spans(length: int) -> list[tuple[int, int]]:
     count = max(-(-(length - OVERLAP) // (TILE - OVERLAP)), 1)
     starts = [number * (length - OVERLAP) // count for number in range(count + 1)]
     return [(starts[number], starts[number + 1] + OVERLAP) for number in range(count)]
+
+
+def _is_monochrome(sample: NDArray) -> bool:
+    """Whether a picture is grey or a brown print: its colours then lie along one line."""
+    scatter, mean = cv2.calcCovarMatrix(sample.reshape(-1, 3), np.empty(0), _COVARIANCE)
+    red, _, blue = mean[0]
+    return bool(red > blue - 1 and np.linalg.eigvalsh(scatter)[1] < _ONE_TINT**2)
 
 
 def _highlight(sample: NDArray) -> float:

@@ -137,7 +137,7 @@ def test_tiles_are_small_and_cover_every_pixel(length):
 
 
 def test_min_face_finds_smaller_faces_or_leaves_them_out(aligner):
-    picture = open_photo(scene((4000, 400), ("s5", 200, (500, 200)), ("s6", 26, (900, 200))))
+    picture = open_photo(scene((4000, 400), ("s5", 200, (500, 200)), ("s12", 26, (900, 200))))
     counts = [
         len(FaceFinder(aligner, choose_detector("auto"), least).find(picture))
         for least in (20, None, 150, 300)
@@ -149,7 +149,7 @@ def test_min_face_finds_smaller_faces_or_leaves_them_out(aligner):
 
 def test_a_tiny_face_is_reported_but_is_neither_nameable_nor_a_rival(aligner):
     finder = FaceFinder(aligner, choose_detector("auto"), 10)
-    picture = open_photo(scene((300, 200), ("s5", 70, (60, 100)), ("s6", 17, (150, 100))))
+    picture = open_photo(scene((300, 200), ("s5", 70, (60, 100)), ("s12", 19, (150, 100))))
     faces = finder.find(picture)
     assert [face.nameable for face in faces] == [True, False]
     assert finder.subject(faces, picture.size)
