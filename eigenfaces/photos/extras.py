@@ -64,7 +64,7 @@ class RawReader:
             )
         else:
             with self._opened(stream) as raw:
-                # The quickest interpolation, in a third of the usual one's time.
+                # The simplest interpolation: a face needs no finer one.
                 linear = self._rawpy.DemosaicAlgorithm.LINEAR
                 pixels = raw.postprocess(demosaic_algorithm=linear, use_camera_wb=True, user_flip=0)
             if pixels.shape[2] == 1:  # a monochrome sensor
