@@ -18,6 +18,7 @@ from eigenfaces.library.results import (
 )
 
 if TYPE_CHECKING:
+    from eigenfaces.library.tags import TagReport
     from eigenfaces.model import Model
     from eigenfaces.photos import PhotoSource
 
@@ -129,6 +130,20 @@ class Library:
         """Who was seen on each day that has photos."""
         with self._saving() as catalogue:
             return catalogue.register(start, end)
+
+    def import_tags(self, *, dry_run: bool = False) -> "TagReport":
+        """Enrol the faces that other programs have named in the photos' XMP or sidecars."""
+        from eigenfaces.library.tags import import_tags
+
+        with self._saving() as catalogue:
+            return import_tags(catalogue, dry_run)
+
+    def export_tags(self, *, dry_run: bool = False) -> "TagReport":
+        """Write the confirmed names into XMP sidecars. No photo is changed."""
+        from eigenfaces.library.tags import export_tags
+
+        with self._saving() as catalogue:
+            return export_tags(catalogue, dry_run)
 
     @contextmanager
     def _saving(self) -> Iterator[Catalogue]:

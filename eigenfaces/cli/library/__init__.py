@@ -2,7 +2,7 @@
 
 import typer
 
-from eigenfaces.cli.library import finding, scanning, sorting
+from eigenfaces.cli.library import finding, scanning, sorting, tags
 
 app = typer.Typer(help="Sort the faces in your photos, and find people.", no_args_is_help=True)
 
@@ -14,5 +14,7 @@ app.command()(sorting.reject)
 app.command()(sorting.ignore)
 app.command()(finding.find)
 app.command()(finding.register)
+app.command()(tags.import_tags)
+app.command()(tags.export_tags)
 app.command()(scanning.status)
 app.command()(scanning.forget)
