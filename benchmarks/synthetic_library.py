@@ -15,7 +15,6 @@ from eigenfaces.base.paths import BUNDLED_FACES
 from eigenfaces.library import Catalogue
 from eigenfaces.library.searching import seen_face
 from eigenfaces.photos import open_photo
-from eigenfaces.pipeline import Pipeline
 from eigenfaces.steps.project.projection import unit_length
 from eigenfaces.storage.index import Search
 from eigenfaces.storage.index_changes import File, SeenFace, SeenPhoto, changing
@@ -47,7 +46,7 @@ def fill(catalogue, faces, people, seed=0):
     """Add faces to the index, two to a photo, as a scan would. Returns whose each is."""
     described = catalogue.follower.described()
     photo = open_photo(BUNDLED_FACES / "s5" / "1.png")
-    real = seen_face(photo, Pipeline(described.model).faces(photo)[0])
+    real = seen_face(photo, described.pipeline(Search()).faces(photo)[0])
     who, vectors = made_up_faces(faces, people, described.model.dimensions, seed)
     second = np.arange(1, faces, 2)
     twice = second[(who[second] == who[second - 1]) & (who[second] >= 0)]

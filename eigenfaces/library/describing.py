@@ -4,17 +4,18 @@ import logging
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from eigenfaces.base.threads import map_in_order
 from eigenfaces.library.answers import Answers
 from eigenfaces.library.people import People
 from eigenfaces.model import Model
 from eigenfaces.model.enrolled import Enrolled
+from eigenfaces.pipeline import Pipeline
 from eigenfaces.steps.match.cohort import Profiles
 from eigenfaces.storage import Gallery, VectorCache
 from eigenfaces.storage.blobs import grey_of
-from eigenfaces.storage.index import Index
+from eigenfaces.storage.index import Index, Search
 from eigenfaces.storage.index_changes import changing
 
 _FACES_A_COMMIT = 256
@@ -30,11 +31,18 @@ class Described:
         self.fingerprint = model.fingerprints[0]
         self.cache = VectorCache(gallery.file, model.fingerprints)
         self.people = People(gallery, model)
+        self._pipelines: dict[Search, Pipeline] = {}
         self._generation = ""
-        self._keep(self.pack(np.zeros((0, model.dimensions), np.float32)))
+        self._keep(self.pack([]))
 
-    def pack(self, vectors: NDArray) -> NDArray:
+    def pipeline(self, search: Search) -> Pipeline:
+        if search not in self._pipelines:
+            self._pipelines[search] = Pipeline(self.model, *search)
+        return self._pipelines[search]
+
+    def pack(self, vectors: ArrayLike) -> NDArray:
         """The profiles of (n, d) vectors, as the index keeps them."""
+        vectors = np.reshape(vectors, (-1, self.model.dimensions))
         return self.model.cohort.profiles(vectors).packed().astype(np.float32)
 
     def load(self, answers: Answers) -> bool:

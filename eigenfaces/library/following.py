@@ -8,11 +8,13 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from eigenfaces.base.errors import GalleryError
+from eigenfaces.base.paths import shipped_file
 from eigenfaces.library.answers import Answers, Stamp
 from eigenfaces.library.linking import link_decisions, link_groups
 from eigenfaces.library.selecting import Selection
@@ -63,6 +65,12 @@ class Follower:
                 self._described = {choice: Described(self.gallery, self.index, model)}
             return self._described[choice]
 
+    def model_may_differ(self) -> bool:
+        """False if the index's faces are surely described by the model in use."""
+        with self.lock:
+            stamp, generation = self._latest().answers.stamp, self.index.state().generation
+            return (stamp.model, stamp.generation) != (self._model_choice(), generation)
+
     def save(self) -> None:
         """Spare the next process the work. A read-only index is still good for reading."""
         with self.lock, suppress(GalleryError):
@@ -79,20 +87,35 @@ class Follower:
             self._now, self._described = None, {}
 
     def _model_choice(self) -> str:
+        """Words that change when the model does, and that cost less than its fingerprint."""
         named = self._named_model or os.environ.get("EIGENFACES_MODEL")
-        return str(getattr(named, "fingerprints", named) or self.gallery.own_model())
+        if named and not isinstance(named, str | os.PathLike):
+            return named.fingerprints[0]
+        if not named and (own := self.gallery.own_model()):
+            named = own.path
+        path = shipped_file("model.npz") if named in (None, "", "shipped") else Path(named or "")
+        with suppress(OSError):
+            status = os.stat(os.path.expanduser(path))  # noqa: PTH111, PTH116
+            return f"{status.st_size} {status.st_mtime_ns}"
+        return "gone"
+
+    def _latest(self) -> Selection:
+        if self._now is None:
+            answers = Answers.from_arrays(self.index.arrays("answers"))
+            self._now, self._saved = Selection(answers), answers.stamp
+            self._forget_people()
+        return self._now
+
+    def _forget_people(self) -> None:
+        for described in self._described.values():
+            described.people.forget()
 
     def _follow(self) -> Selection | None:
         """None if some faces must first be described."""
         state = self.index.state()
         stamp = Stamp(state.generation, state.revision, *cursor(self.gallery), self._model_choice())
-        if self._now is None:
-            answers = Answers.from_arrays(self.index.arrays("answers"))
-            self._now, self._saved = Selection(answers), answers.stamp
-            for described in self._described.values():
-                described.people.forget()
-        if self._now.answers.stamp != stamp:
-            answers, self._now = self._now.answers, None  # a failure must leave nothing half done
+        if (answers := self._latest().answers).stamp != stamp:
+            self._now = None  # a failure must leave nothing half done
             caught_up = self._catch_up(answers, stamp)
             self._now = None if caught_up is None else Selection(caught_up)
         return self._now
@@ -123,6 +146,5 @@ class Follower:
             described.people.update(everyone, changed)
             follow_names(answers, described.profiles, described.people, touched, changed, rejected)
         elif changed:
-            for described in self._described.values():
-                described.people.forget()
+            self._forget_people()
         return answers

@@ -8,11 +8,10 @@ from eigenfaces.library.following import Follower
 from eigenfaces.library.pictures import picture_of
 from eigenfaces.library.searching import seen_face
 from eigenfaces.photos import open_photo
-from eigenfaces.pipeline import Pipeline
 from eigenfaces.steps.align.crop import points_in_box
 from eigenfaces.storage.blobs import grey_of, is_jpeg
 from eigenfaces.storage.decisions import meant_by
-from eigenfaces.storage.index import IndexedPhoto
+from eigenfaces.storage.index import IndexedPhoto, Search
 from eigenfaces.storage.index_changes import SeenFace, changing
 
 
@@ -29,7 +28,7 @@ def add_faces(follower: Follower, photo: IndexedPhoto, boxes: Sequence[Box]) -> 
     opened = open_photo(photo.path)
     if opened.digest != photo.digest:
         raise PhotoError(f"{photo.path} has changed since it was scanned. Scan it again.")
-    pipeline = Pipeline(follower.described().model)
+    pipeline = follower.described().pipeline(Search())
     faces = pipeline.faces_at(opened, [pipeline.finder.place(opened, box) for box in missed])
     _store(follower, [(photo, seen_face(opened, face)) for face in faces])
 
@@ -48,7 +47,7 @@ def adopt_enrolled(follower: Follower) -> None:
     with follower.current() as now:
         enrolled = gallery.faces_by_id(now.answers.outside[:, 0].tolist()).values()
         photos = {one.digest: one for one in index.photos_with(face.digest for face in enrolled)}
-    model, adopted = follower.described().model, []
+    adopted = []
     for face in enrolled:
         if face.digest in photos and (picture := gallery.picture(face.id)):
             crop = grey_of(picture)
@@ -56,7 +55,9 @@ def adopt_enrolled(follower: Follower) -> None:
                 picture if is_jpeg(picture) else picture_of(crop),
                 points_in_box(*face.box),
             )
-            seen = SeenFace(face.box, points, False, jpeg, model.vectors(crop[None])[0])
+            seen = SeenFace(
+                face.box, points, False, jpeg, follower.described().model.vectors(crop[None])[0]
+            )
             adopted.append((photos[face.digest], seen))
     _store(follower, adopted)
 

@@ -2,23 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from eigenfaces.base.errors import PhotoError
+from eigenfaces.library.intake import Reading
 from eigenfaces.library.pictures import picture_of
 from eigenfaces.photos import Photo, open_photo
 from eigenfaces.photos.tags import has_tags
 from eigenfaces.pipeline import FoundFace, Pipeline
 from eigenfaces.storage.index import Search
 from eigenfaces.storage.index_changes import SeenFace, SeenPhoto
-
-
-class Reading(NamedTuple):
-    """What a file held: a new ``photo``, only the ``digest`` of a known one, or an ``error``."""
-
-    digest: str = ""
-    photo: SeenPhoto | None = None
-    error: str | None = None
 
 
 @dataclass(frozen=True)

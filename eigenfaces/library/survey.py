@@ -1,6 +1,7 @@
 """The first stage of a scan: which files are new, changed or gone. No photo is opened."""
 
 import os
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,16 +16,18 @@ _IF_GONE = "Nothing was dropped. If it is gone for good, forget the folder."
 
 @dataclass
 class Survey:
-    """``known`` is what the index says of each file: its size, time changed, and photo."""
+    """Photos are ids in the index."""
 
-    known: dict[bytes, tuple[int, int, int]]
     #: The files that must be read, by how they are to be searched.
     waiting: dict[Search, list[File]] = field(default_factory=dict)
+    #: The photo that each of those held before, if any.
+    before: dict[Path, int] = field(default_factory=dict)
     #: The photos whose files are as they were.
     unchanged: set[int] = field(default_factory=set)
-    gone: list[bytes] = field(default_factory=list)
+    #: The files that are no longer there, and their photos.
+    gone: dict[bytes, int] = field(default_factory=dict)
     #: Folders that held photos and now hold none, as the mount point of an unplugged disk would.
-    emptied: dict[Path, list[bytes]] = field(default_factory=dict)
+    emptied: dict[Path, dict[bytes, int]] = field(default_factory=dict)
     skipped: list[Unread] = field(default_factory=list)
     unreachable: list[Unread] = field(default_factory=list)
 
@@ -39,16 +42,23 @@ def survey(
 
     The photos in ``redo`` count as changed where they are to be searched in that way.
     """
-    found = Survey(index.files())
-    unseen = dict(found.known)
+    found, unseen = Survey(), index.files()
+    closed: dict[Path, list[bytes]] = {root: [] for root in roots}
+    for other in {*roots, *others}:
+        for root in closed.keys() & other.parents:
+            closed[root].append(inside(other))
+    # A root is alive if it holds a photo, or another root.
+    alive = {above for root in roots for above in root.parents}
     for root, search in roots.items():
-        beyond = [other for other in {*roots, *others} if root in other.parents]
-        closed = [*map(inside, beyond)]
-        met = _walk(found, unseen, root, search, closed, redo.get(search, set()))
-        prefix, kept = inside(root), tuple(closed)
-        missing = [path for path in unseen if path.startswith(prefix) and not path.startswith(kept)]
-        if met or any(other in roots for other in beyond):
-            found.gone += _not_behind_dead_links(missing, root)
+        if _walk(found, unseen, root, search, closed[root], redo.get(search, set())):
+            alive.add(root)
+    paths = sorted(unseen)
+    for root in roots:
+        prefix, kept = inside(root), tuple(closed[root])
+        within = paths[bisect_left(paths, prefix) : bisect_left(paths, prefix + b"\xff" * 256)]
+        missing = {path: unseen[path][2] for path in within if not path.startswith(kept)}
+        if root in alive:
+            found.gone |= _not_behind_dead_links(missing, root)
         elif missing:
             found.emptied[root] = missing
     return found
@@ -94,6 +104,8 @@ def _walk(
                 found.unchanged.add(before[2])
             else:
                 waiting.append(File(folder / name, *now))
+                if before:
+                    found.before[folder / name] = before[2]
     if waiting:
         found.waiting.setdefault(search, []).extend(
             sorted(waiting, key=lambda file: str(file.path))
@@ -101,10 +113,10 @@ def _walk(
     return met
 
 
-def _not_behind_dead_links(missing: list[bytes], root: Path) -> list[bytes]:
+def _not_behind_dead_links(missing: dict[bytes, int], root: Path) -> dict[bytes, int]:
     """A link that leads nowhere may lead to a disk that is unplugged."""
     folders = {os.path.dirname(path) for path in missing}  # noqa: PTH120
     above = {one for folder in folders for one in Path(os.fsdecode(folder), "_").parents}
     links = (one for one in above if root in one.parents and os.path.islink(one))  # noqa: PTH114
     dead = tuple(inside(link) for link in links if not os.path.exists(link))  # noqa: PTH110
-    return [path for path in missing if not path.startswith(dead)]
+    return {path: photo for path, photo in missing.items() if not path.startswith(dead)}

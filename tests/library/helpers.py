@@ -73,7 +73,7 @@ class Made:
         ]
         digest = hashlib.sha256(bytes(file.path)).hexdigest()
         taken = datetime(2024, 1, 1, 12) + timedelta(days=day, seconds=self.photos)
-        profiles = self.described.pack(np.reshape(vectors, (-1, self.described.model.dimensions)))
+        profiles = self.described.pack(vectors)
         with changing(self.catalogue.index) as change:
             change.switch_model(model := self.described.fingerprint)
             seen = SeenPhoto(digest, taken, (800, 600), False, Search(), faces)

@@ -1,0 +1,136 @@
+"""The library's time, memory and size, as ratios to plainer work. Prints Markdown tables.
+
+    python benchmarks/library_scale.py [first] [unchanged] [large] [--photos DIR] [--faces 200000]
+
+first      a first scan of real photos beside `recognize`, and the index's size
+unchanged  a scan of 100,000 unchanged files beside listing them
+large      grouping and searching made-up faces; it takes 1.3 GB of disk
+
+Times are of whole processes, the least of several that take turns.
+"""
+
+import argparse
+import hashlib
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import synthetic_library
+from bcubed import bcubed
+from scale import measure
+from tables import heading, row
+
+from eigenfaces import Recognizer
+from eigenfaces.base.paths import BUNDLED_FACES
+from eigenfaces.library import Catalogue
+from eigenfaces.storage.index import Search
+from eigenfaces.storage.index_changes import File, SeenPhoto, changing
+
+FILES, MORE, NAMED = 100_000, 1000, 50
+LIST_AND_STAT = """
+import os, sys
+for folder, _, names in os.walk(sys.argv[1]):
+    for name in names:
+        os.stat(os.path.join(folder, name))
+"""
+REGROUP = "import sys; from eigenfaces.library import Catalogue; Catalogue(sys.argv[1]).regroup()"
+
+
+def command(gallery, *arguments):
+    return "-m", "eigenfaces", *arguments, "--gallery", gallery
+
+
+def in_turns(*commands, before=lambda: None, turns=3):
+    """The least seconds of each command."""
+    times = []
+    for _ in range(turns):
+        before()
+        times.append([measure(one)[0] for one in commands])
+    return np.min(times, axis=0)
+
+
+def first(folder, options):
+    gallery, photos = folder / "first.gallery", options.photos
+    Recognizer(gallery).enroll("s5", sorted(BUNDLED_FACES.glob("s5/*.png")))
+    index = Catalogue(gallery).index.path
+    scan, recognize = in_turns(
+        command(gallery, "library", "scan", photos),
+        command(gallery, "recognize", photos),
+        before=lambda: index.unlink(missing_ok=True),
+    )
+    status = Catalogue(gallery).status()
+    heading("Photos", "Faces", "First scan", "recognize", "Ratio", "Index, for each face")
+    times = f"{scan:.1f} s", f"{recognize:.1f} s", f"{scan / recognize:.2f}"
+    row(status.photos, status.faces, *times, f"{index.stat().st_size / status.faces / 1000:.1f} kB")
+
+
+def unchanged(folder, options):
+    """The files are empty, which a scan would notice if it opened one."""
+    catalogue, root = Catalogue(folder / "unchanged.gallery"), folder.resolve() / "photos"
+    with changing(catalogue.index) as change:
+        for number in range(FILES):
+            path = root / f"{number // 200:03}" / f"IMG_{number:06}.jpg"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
+            file, digest = File(path, 0, path.stat().st_mtime_ns), hashlib.sha256(bytes(path))
+            seen = SeenPhoto(digest.hexdigest(), None, (800, 600), False, Search(), [])
+            change.put_file(file, change.put_photo(seen, [], file, ""))
+    assert catalogue.scan([root]).unchanged == FILES
+    scan, walk = in_turns(
+        command(catalogue.gallery.path, "library", "scan"), ("-c", LIST_AND_STAT, root), turns=5
+    )
+    heading("Unchanged photos", "Scan", "Listing and stat", "Ratio")
+    row(f"{FILES:,}", f"{scan:.2f} s", f"{walk:.2f} s", f"{scan / walk:.1f}")
+
+
+def grouped(gallery):
+    seconds, megabytes = measure(("-c", REGROUP, gallery))
+    return f"{seconds:.1f} s", f"{megabytes:,.0f} MB"
+
+
+def large(folder, options):
+    gallery, people = folder / "large.gallery", options.faces // synthetic_library.FACES_A_PERSON
+    with Catalogue(gallery) as catalogue:
+        who = synthetic_library.fill(catalogue, options.faces, people)
+    heading("Grouping", "Time", "Memory")
+    row(f"{options.faces:,} faces", *grouped(gallery))
+    with Catalogue(gallery) as catalogue:
+        who = np.append(who, synthetic_library.fill(catalogue, MORE, people, seed=1))
+    row(f"{MORE:,} more", *grouped(gallery))
+
+    with Catalogue(gallery) as catalogue:
+        with catalogue.view() as view:
+            rows, labels = view.answers.groups.T
+        precision, recall, _ = bcubed(
+            np.where(who < 0, -1 - np.arange(len(who)), who)[rows], labels
+        )
+        print(f"\nBCubed precision {precision:.1f}, recall {recall:.1f}")
+        synthetic_library.name_groups(catalogue, NAMED)
+        searches = [["Person 0", "Person 1"], [f"Person {NAMED // 2}"], ["Person 0"]]
+        totals = [catalogue.find(names, limit=0).total for names in searches]
+    listing, *finds = in_turns(
+        command(gallery, "gallery", "list"),
+        *(command(gallery, "library", "find", *names) for names in searches),
+        turns=5,
+    )
+    heading("find", "Photos found", "Time", "gallery list", "Ratio")
+    for names, total, time in zip(searches, totals, finds, strict=True):
+        row(
+            " and ".join(names), total, f"{time:.2f} s", f"{listing:.2f} s", f"{time / listing:.1f}"
+        )
+
+
+def main():
+    parts = {part.__name__: part for part in (first, unchanged, large)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
+    parser.add_argument("--photos", type=Path, default=Path("../shared/faces/album"))
+    parser.add_argument("--faces", type=int, default=200_000)
+    options = parser.parse_args()
+    for part in options.parts:
+        with tempfile.TemporaryDirectory() as folder:
+            parts[part](Path(folder), options)
+
+
+if __name__ == "__main__":
+    main()
