@@ -35,8 +35,9 @@ def fetch(
         ),
     ] = None,
 ) -> None:
-    """Download a data set or the YuNet detector, check it, and print where it is.
+    """Download a data set, check it, and print where it is.
 
+    The YuNet detector is installed already, and is only copied.
     Files are kept in EIGENFACES_DATA, by default your cache folder.
     """
     from eigenfaces.datasets import fetch_lfw, fetch_mnist, fetch_yunet

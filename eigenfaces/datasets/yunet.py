@@ -1,10 +1,10 @@
-"""The YuNet face detector (Wu, Peng and Yu, 2023), as OpenCV publishes it under MIT."""
+"""A copy of the YuNet face detector (Wu, Peng and Yu, 2023), as OpenCV publishes it under MIT."""
 
 import shutil
 from pathlib import Path
 
-from eigenfaces.base.paths import YUNET_FILE, data_folder
-from eigenfaces.datasets.download import Progress, Remote, check_sum, download, sha256
+from eigenfaces.base.paths import YUNET_FILE, data_folder, shipped_file
+from eigenfaces.datasets.download import Progress, Remote, check_sum, sha256
 from eigenfaces.datasets.unpacking import filling
 
 MODEL = Remote(
@@ -15,15 +15,16 @@ MODEL = Remote(
 
 
 def fetch_yunet(source: Path | None = None, progress: Progress | None = None) -> Path:
-    """The detector's file in the data folder. ``source`` is a copy of it, or that copy's folder."""
+    """Put the detector's file in the data folder. It is installed, so nothing is downloaded.
+
+    ``source`` is another copy to take instead, or that copy's folder.
+    """
     file = data_folder() / MODEL.name
     if source is None and file.is_file() and sha256(file) == MODEL.sha256:
         return file
+    source = source or shipped_file(MODEL.name)
     with filling(file.parent) as new:
-        if source is None:
-            download(MODEL, new, progress)
-        else:
-            given = source / MODEL.name if source.is_dir() else source
-            check_sum(given, MODEL)
-            shutil.copyfile(given, new / MODEL.name)
+        given = source / MODEL.name if source.is_dir() else source
+        check_sum(given, MODEL)
+        shutil.copyfile(given, new / MODEL.name)
     return file

@@ -4,9 +4,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from eigenfaces.datasets import lfw, mnist, yunet
+from eigenfaces.datasets import lfw, mnist
 from eigenfaces.datasets.download import Remote
-from tests.datasets.helpers import MNIST, ONNX, PAIRS, PHOTOS, digest, tar_of
+from tests.datasets.helpers import MNIST, PAIRS, PHOTOS, digest, tar_of
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -61,6 +61,5 @@ def server(data, monkeypatch):
     monkeypatch.setattr(lfw, "PHOTO_COUNT", len(PHOTOS))
     files = {server.publish(f"{name}.gz", gzip.compress(c)): digest(c) for name, c in MNIST.items()}
     monkeypatch.setattr(mnist, "FILES", files)
-    monkeypatch.setattr(yunet, "MODEL", server.publish(yunet.MODEL.name, ONNX))
     yield server
     server.stop()

@@ -2,6 +2,8 @@ import hashlib
 import io
 import tarfile
 
+from eigenfaces.base.paths import YUNET_FILE, shipped_file
+
 PHOTOS = {
     "lfw_funneled/Ada_Lovelace/Ada_Lovelace_0001.jpg": b"first",
     "lfw_funneled/Ada_Lovelace/Ada_Lovelace_0002.jpg": b"second",
@@ -16,7 +18,7 @@ MNIST = {
     for part in ("train", "t10k")
     for kind, content in (("images-idx3", IMAGES), ("labels-idx1", LABELS))
 }
-ONNX = b"a detector" * 20_000
+ONNX = shipped_file(YUNET_FILE).read_bytes()
 
 
 def digest(content):

@@ -22,7 +22,6 @@ every_fetch = pytest.mark.parametrize(
     [
         (fetch_lfw, "lfw-funneled.tgz"),
         (fetch_mnist, "t10k-labels-idx1-ubyte.gz"),
-        (fetch_yunet, YUNET_FILE),
     ],
 )
 
@@ -46,9 +45,11 @@ def test_mnist_loads_after_fetching_and_says_how_to_fetch_before(server):
     assert [part.tolist() for part in load_mnist()] == [images, labels, images, labels]
 
 
-def test_yunet_lands_in_the_data_folder(data):
+def test_yunet_is_copied_to_the_data_folder_without_a_download(server, data):
+    (data / YUNET_FILE).write_bytes(b"damaged")
     assert fetch_yunet() == data / YUNET_FILE
     assert (data / YUNET_FILE).read_bytes() == ONNX
+    assert server.asked == []
 
 
 @every_fetch
@@ -87,9 +88,9 @@ def test_no_network(server, data, fetch, last):
 
 def test_a_silent_server_is_given_up_on(server, monkeypatch):
     monkeypatch.setattr(download, "TIMEOUT", 0.05)
-    server.faults[YUNET_FILE] = "silent"
+    server.faults["lfw-funneled.tgz"] = "silent"
     with pytest.raises(DatasetError, match="stopped answering"):
-        fetch_yunet()
+        fetch_lfw()
 
 
 def test_an_interrupt_while_unpacking_leaves_nothing(data):
@@ -255,5 +256,5 @@ def test_a_terminal_gets_a_bar(monkeypatch, capsys):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     with download_progress() as progress:
-        fetch_yunet(progress=progress)
-    assert "Downloading face_" in capsys.readouterr().err
+        fetch_mnist(progress=progress)
+    assert "Downloading train-images" in capsys.readouterr().err
