@@ -1,5 +1,6 @@
 """Boxes and similarity transforms. Points are (x, y) with pixel centres at whole numbers."""
 
+import math
 from operator import mul
 from typing import NamedTuple
 
@@ -42,12 +43,16 @@ def fit_similarity(source: NDArray, target: NDArray) -> NDArray:
     """The (2, 3) turn, scale and shift that takes (n, 2) ``source`` nearest to ``target``."""
     # As complex numbers a similarity is z -> az + b, so the fit is a one-variable regression.
     # Plain Python numbers, which for five points are several times quicker than arrays.
-    z, w = ([complex(x, y) for x, y in points.tolist()] for points in (source, target))
+    z, w = _as_complex(source), _as_complex(target)
     z_mean, w_mean = sum(z) / len(z), sum(w) / len(w)
-    z = [(point - z_mean).conjugate() for point in z]
-    a = sum(map(mul, z, w)) / (sum(abs(point) ** 2 for point in z) or 1)
+    centred = [(point - z_mean).conjugate() for point in z]
+    a = sum(map(mul, centred, w)) / (math.hypot(*map(abs, centred)) ** 2 or 1)
     b = w_mean - a * z_mean
     return np.array([[a.real, -a.imag, b.real], [a.imag, a.real, b.imag]])
+
+
+def _as_complex(points: NDArray) -> list[complex]:
+    return np.ascontiguousarray(points, float).view(complex).ravel().tolist()
 
 
 def transform_points(transform: NDArray, points: NDArray) -> NDArray:

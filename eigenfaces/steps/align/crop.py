@@ -3,6 +3,8 @@
 Its geometry is part of the gallery format, so it never changes.
 """
 
+from collections.abc import Callable, Iterator, Sequence
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -47,10 +49,23 @@ def box_around(points: NDArray, size: tuple[int, int]) -> Box:
 
 def square_box(centre: NDArray, side: float, size: tuple[int, int]) -> Box:
     """A square about ``centre``, cut to a picture of ``size`` (width, height)."""
-    half = side / 2
-    left, top = np.clip(np.rint(centre - half), 0, np.subtract(size, 1))
-    right, bottom = np.clip(np.rint(centre + half), (left + 1, top + 1), size)
-    return Box(int(left), int(top), int(right - left), int(bottom - top))
+    (left, right), (top, bottom) = _spans(centre, side / 2, size, round)
+    return Box(left, top, right - left, bottom - top)
+
+
+def _spans(
+    centre: NDArray, reach: float, size: Sequence[int], whole: Callable[[float], int]
+) -> Iterator[tuple[int, int]]:
+    """Across and then down, the pixels within ``reach`` of ``centre``: one at least."""
+    for middle, length in zip(centre.tolist(), size, strict=True):
+        start = min(max(whole(middle - reach), 0), length - 1)
+        yield start, min(max(whole(middle + reach), start + 1), length)
+
+
+def cut_out(picture: NDArray, centre: NDArray, reach: float) -> tuple[NDArray, NDArray]:
+    """The part of ``picture`` within ``reach`` of ``centre`` each way, and its (x, y) corner."""
+    (left, right), (top, bottom) = _spans(centre, reach, picture.shape[1::-1], int)
+    return picture[top:bottom, left:right], np.array([left, top])
 
 
 def warp(grey: NDArray, transform: NDArray, shape: tuple[int, int]) -> NDArray:
@@ -82,15 +97,13 @@ def surroundings(grey: NDArray, points: NDArray, eyes: float) -> tuple[NDArray, 
     face must be averaged down first or its fine detail aliases.
     """
     distance = eye_distance(points)
-    centre, size = points.mean(axis=0), np.array(grey.shape[::-1])
-    start = np.clip(centre - 3 * distance, 0, size - 1).astype(int)
-    stop = np.clip(centre + 3 * distance, start + 1, size).astype(int)
-    region = grey[start[1] : stop[1], start[0] : stop[0]]
+    region, start = cut_out(grey, points.mean(axis=0), 3 * distance)
     scale = np.ones(2)
     if distance > eyes:
-        width, height = np.maximum(np.rint((stop - start) * eyes / distance), 1).astype(int)
+        size = region.shape[::-1]
+        width, height = (max(round(side * eyes / distance), 1) for side in size)
         region = cv2.resize(region, (width, height), interpolation=cv2.INTER_AREA)
-        scale = (width, height) / (stop - start)
+        scale = np.divide((width, height), size)
     return region, np.column_stack([np.diag(scale), rescale_points(-start, scale)])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from eigenfaces.steps.find.yunet import Sighting, YuNet
 _PROBE, _CLOSE = 48, 96
 _A_MOSAIC = 64  # patches
 _LEAST = 0.2  # a lower score is no sighting
+_LEVEL = 0.87  # a score
 _CONTEXT = 0.12  # of score
 _UPRIGHT_LEAD = 0.04  # of score; most faces are upright, so a turned one must do this much better
 
@@ -23,14 +25,20 @@ def best_turns(
 
     ``upright`` is the turn at which the photo is thought to be the right way up.
     """
-    tries = [replace(seen, turn=seen.turn + turn) for seen in sightings for turn in turns]
-    probes = _look(yunet, views, tries, _PROBE)
+    # Only a face on its head can score this well the wrong way up.
+    turns_of = [turns if seen.score < _LEVEL or 180 in turns else () for seen in sightings]
+    tries = [
+        replace(seen, turn=seen.turn + turn)
+        for seen, its_turns in zip(sightings, turns_of, strict=True)
+        for turn in its_turns
+    ]
+    probes = iter(_look(yunet, views, tries, _PROBE))
     # With all the photo round it, a face on its head scores nearly as well as the right way up.
     # A patch tells the two apart, so a sighting that is probed as it stands mostly gives way.
     handicap = _CONTEXT if 0 in turns else 0
     best = []
-    for row, seen in enumerate(sightings):
-        options = [seen, *filter(None, probes[row * len(turns) : (row + 1) * len(turns)])]
+    for seen, its_turns in zip(sightings, turns_of, strict=True):
+        options = [seen, *filter(None, islice(probes, len(its_turns)))]
         merits = [
             one.score + _UPRIGHT_LEAD * (round(one.turn - upright) % 360 == 0) for one in options
         ]

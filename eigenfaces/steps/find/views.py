@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces.photos import Photo
-from eigenfaces.steps.align.crop import halve, shrink
+from eigenfaces.steps.align.crop import cut_out, halve
 from eigenfaces.steps.find.placed import decoded
 
 # The side to which the smallest face is shrunk. From here up YuNet gives most faces a fair score.
 _SEEN, _SEEN_IN_SEPIA = 12.8, 18
+_COLOURLESS = 0.5  # the mean difference of red and blue
+_BROWN = 1.2  # red over blue
 _ONE_TINT = 5  # levels off the line: up to 5 in a brown JPEG, and over 11 in colour photos
 # YuNet learnt from colour photos and misses small grey faces, but finds them in sepia.
 _SEPIA = np.minimum(np.arange(256)[:, None, None] * [1.2, 0.92, 0.8], 255).astype(np.uint8)
@@ -37,15 +39,15 @@ class Views:
     def __init__(self, photo: Photo, smallest: float) -> None:
         self._photo = photo
         zoom = min(_SEEN / smallest, 1)
-        source = photo.colour(zoom)
-        step = max(source.shape) // 64 + 1
+        source = photo.grey(_SEEN_IN_SEPIA / smallest) if photo.monochrome else photo.colour(zoom)
+        step = max(source.shape) // 40 + 1
         sample = np.ascontiguousarray(source[::step, ::step])
-        if _is_monochrome(sample):
+        if source.ndim == 2 or _is_monochrome(sample):
             source, zoom = photo.grey(zoom), min(_SEEN_IN_SEPIA / smallest, 1)
         self._halvings = [source]
         self._side = max(photo.size) * zoom
         self.is_small = self._side <= _LARGEST_COPY  # so a glance would cost as much again
-        self._copies = [shrink(self._at_least(zoom), photo.size, zoom)]
+        self._copies = [self._resized(zoom)]
         while max(self._copies[-1].shape) > _LARGEST_COPY and min(self._copies[-1].shape[:2]) > 48:
             self._copies.append(halve(halve(self._copies[-1])))
         self._is_dim = _highlight(sample) < _DIM
@@ -69,7 +71,7 @@ class Views:
         """The whole photo at each of ``turns``, too small to show any but large faces."""
         side = min(max(self._side / _GLANCE, _LEAST_GLANCE), TILE / 2)
         zoom = min(side / math.sqrt(math.prod(self._photo.size)), 1)
-        small = shrink(self._at_least(zoom), self._photo.size, zoom)
+        small = self._resized(zoom)
         return [self._turned(self._shown(small), turn) for turn in turns]
 
     def patch(self, centre: NDArray, span: float, turn: float, side: int, sharp: bool) -> View:
@@ -95,6 +97,10 @@ class Views:
     def _shown(self, pixels: NDArray) -> NDArray[np.uint8]:
         return _in_colour(_brightened(pixels) if self._is_dim else pixels)
 
+    def _resized(self, zoom: float) -> NDArray:
+        width, height = (max(round(side * zoom), 1) for side in self._photo.size)
+        return cv2.resize(self._at_least(zoom), (width, height))  # by less than two, so no aliasing
+
     def _at_least(self, zoom: float) -> NDArray:
         """The smallest halving of the decoded photo that is ``zoom`` times full size, or more."""
         width, level = 2 * zoom * self._photo.size[0], 0
@@ -117,11 +123,8 @@ class Views:
 def _sample(source: NDArray, into_source: NDArray, side: int) -> NDArray:
     """A square of ``source``, cut out first since OpenCV warps no picture past 32,767 a side."""
     reach = side * np.abs(into_source[0, :2]).sum() / 2 + 2
-    centre, size = into_source @ (side / 2, side / 2, 1), np.array(source.shape[1::-1])
-    start = np.clip(centre - reach, 0, size - 1).astype(int)
-    stop = np.clip(centre + reach + 1, start + 1, size).astype(int)
-    into_source[:, 2] -= start
-    region = source[start[1] : stop[1], start[0] : stop[0]]
+    region, corner = cut_out(source, into_source @ (side / 2, side / 2, 1), reach + 1)
+    into_source[:, 2] -= corner
     return cv2.warpAffine(
         region, into_source, (side, side), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     )
@@ -138,7 +141,9 @@ def _is_monochrome(sample: NDArray) -> bool:
     """Whether a picture is grey or a brown print: its colours then lie along one line."""
     scatter, mean = cv2.calcCovarMatrix(sample.reshape(-1, 3), np.empty(0), _COVARIANCE)
     red, _, blue = mean[0]
-    return bool(red > blue - 1 and np.linalg.eigvalsh(scatter)[1] < _ONE_TINT**2)
+    if red < _BROWN * blue:  # a drab scene is near a line too, but its faces have their colour
+        return bool(cv2.absdiff(sample[..., 0], sample[..., 2]).mean() < _COLOURLESS)
+    return bool(np.linalg.eigvalsh(scatter)[1] < _ONE_TINT**2)
 
 
 def _highlight(sample: NDArray) -> float:
