@@ -17,7 +17,6 @@ from eigenfaces.model import Model
 from eigenfaces.photos import Photo, PhotoSource, open_photo
 from eigenfaces.steps.find.detection import choose_detector
 from eigenfaces.steps.find.finder import FaceFinder, PlacedFace, crop_face
-from eigenfaces.steps.find.subject import has_subject
 
 
 @dataclass(frozen=True)
@@ -52,19 +51,11 @@ class Pipeline:
 
     def __init__(self, model: Model, detector: str = "auto", min_face: int | None = None) -> None:
         self.model = model
-        self.finder = FaceFinder(model.aligner, choose_detector(detector))
+        self.finder = FaceFinder(model.aligner, choose_detector(detector), min_face)
 
     def faces(self, photo: Photo) -> list[FoundFace]:
         """Every face, the subject first."""
         return self.faces_at(photo, self.finder.find(photo))
-
-    def face_at(self, photo: Photo, box: Box) -> FoundFace:
-        """The face in ``box``, whether or not a detector would find it."""
-        # A found face comes first, because a box alone does not say which way up the face is.
-        found = max(self.finder.find(photo), key=lambda face: face.box.overlap(box), default=None)
-        if found is None or found.box.overlap(box) < 0.5:
-            found = self.finder.place(photo, box)
-        return self.faces_at(photo, [found])[0]
 
     def faces_at(self, photo: Photo, placed: list[PlacedFace]) -> list[FoundFace]:
         """The crops and vectors of faces whose points are known. Nothing is searched."""
@@ -74,7 +65,7 @@ class Pipeline:
         crops = [crop_face(photo, face.points) for face in placed]
         vectors = self.model.vectors(np.stack(crops))
         return [
-            FoundFace(face.box, face.points, crop, vector)
+            FoundFace(face.box, face.points, crop, vector, face.confidence, face.nameable)
             for face, crop, vector in zip(placed, crops, vectors, strict=True)
         ]
 
@@ -83,8 +74,8 @@ class Pipeline:
         path = Path(source) if isinstance(source, str | os.PathLike) else None
         try:
             photo = open_photo(source)
-            faces = self.faces(photo)
-            subject = has_subject([face.box for face in faces], photo.size)
+            placed = self.finder.find(photo)
+            faces, subject = self.faces_at(photo, placed), self.finder.subject(placed, photo.size)
             return Scan(photo.path, photo.digest if digest else None, faces, subject)
         except PhotoError as error:
             return Scan(path, error=str(error))

@@ -53,6 +53,7 @@ def enroll(
     gallery: options.GalleryOption = None,
     model: options.ModelOption = None,
     detector: options.DetectorOption = Detector.auto,
+    min_face: options.MinFaceOption = None,
     format: options.FormatOption = Format.table,
     jobs: options.JobsOption = None,
     scheduler: options.SchedulerOption = None,
@@ -69,7 +70,7 @@ def enroll(
     photos, strays = _whose_photos(paths or [], name, strangers)
     _tell(strays)
     outcomes: dict[str | None, list[Enrolment]] = defaultdict(list)
-    engine = Engine(gallery, model=model, detector=detector)
+    engine = Engine(gallery, model=model, detector=detector, min_face=min_face)
     with output.progress("Enrolling", len(photos)) as advance:
         for person, outcome in engine.enroller(face, replace).files(photos, jobs, scheduler):
             _tell(outcome)

@@ -55,7 +55,16 @@ DetectorOption = Annotated[
     Detector,
     typer.Option(
         "--detector",
-        help="auto is YuNet if it was fetched, else Haar; none takes each picture as one face.",
+        help="auto is YuNet; haar is older and finds fewer; none takes each picture as one face.",
+    ),
+]
+MinFaceOption = Annotated[
+    int | None,
+    typer.Option(
+        "--min-face",
+        min=10,
+        metavar="PIXELS",
+        help="The smallest face to look for. Default: 20 in a small picture, up to 60 in a large.",
     ),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to write the results.")]

@@ -51,6 +51,7 @@ def recognize(
     gallery: options.GalleryOption = None,
     model: options.ModelOption = None,
     detector: options.DetectorOption = Detector.auto,
+    min_face: options.MinFaceOption = None,
     format: options.FormatOption = Format.table,
     jobs: options.JobsOption = None,
     scheduler: options.SchedulerOption = None,
@@ -59,7 +60,7 @@ def recognize(
     from eigenfaces.photos import OutputFolder
     from eigenfaces.recognizer import Engine, Question
 
-    engine = Engine(gallery, model=model, detector=detector)
+    engine = Engine(gallery, model=model, detector=detector, min_face=min_face)
     names = engine.names()
     listing = ByPerson(format, names) if by_person else ByPhoto(format, names, bool(top))
     marked, copies = (OutputFolder(root) if root else None for root in (annotate, copy_to))

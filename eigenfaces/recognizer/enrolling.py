@@ -22,6 +22,7 @@ from eigenfaces.storage import NewFace, Receipt, StoredFace
 # A commit costs several disk flushes, so photos share one; a kill loses at most this much work.
 _PHOTOS_PER_COMMIT = 32
 _SECONDS_PER_COMMIT = 1.0
+_POOR = "the face is too small, turned or covered to be told from others"
 
 _log = logging.getLogger(__name__)
 
@@ -64,7 +65,7 @@ class Enroller:
     ) -> Enrolment:
         """Enrol one person from files or pictures in memory."""
         scans = ((name, self._scan(photo, box)) for photo in photos)
-        return Enrolment.total(outcome for _, outcome in self._store(scans))
+        return Enrolment.total(outcome for _, outcome in self._store(scans, box))
 
     def _scan(self, source: PhotoSource | Photo, box: Box | None) -> Scan:
         if box is None:
@@ -79,25 +80,27 @@ class Enroller:
                 f"{photo.label}: the box {tuple(box)} is not within its {width}×{height} pixels. "
                 "A box is x, y, width and height."
             )
-        return Scan(photo.path, photo.digest, [self.pipeline.face_at(photo, box)], has_subject=True)
+        face = self.pipeline.finder.place(photo, box)
+        faces = self.pipeline.faces_at(photo, [face] if face.evidence > 0 else [])
+        return Scan(photo.path, photo.digest, faces, has_subject=True)
 
     def _store(
-        self, scans: Iterable[tuple[str | None, Scan]]
+        self, scans: Iterable[tuple[str | None, Scan]], box: Box | None = None
     ) -> Iterator[tuple[str | None, Enrolment]]:
         batch: list[tuple[str | None, Scan]] = []
         due = time.monotonic() + _SECONDS_PER_COMMIT
         for item in scans:
             batch.append(item)
             if len(batch) == _PHOTOS_PER_COMMIT or time.monotonic() >= due:
-                yield from self._commit(batch)
+                yield from self._commit(batch, box)
                 batch, due = [], time.monotonic() + _SECONDS_PER_COMMIT
-        yield from self._commit(batch)
+        yield from self._commit(batch, box)
         self.enrolled.save_templates()
 
     def _commit(
-        self, batch: Sequence[tuple[str | None, Scan]]
+        self, batch: Sequence[tuple[str | None, Scan]], box: Box | None
     ) -> Iterator[tuple[str | None, Enrolment]]:
-        picks = [self._pick(scan) for _, scan in batch]
+        picks = [self._pick(scan, box) for _, scan in batch]
         faces = [
             NewFace(name, scan.digest or "", pick.box, _where(scan.path), pick.crop, pick.vector)
             for (name, scan), pick in zip(batch, picks, strict=True)
@@ -108,7 +111,7 @@ class Enroller:
             if isinstance(pick, Skipped):
                 yield name, Enrolment(skipped=(pick,))
             else:
-                yield name, self._outcome(name, scan, next(receipts))
+                yield name, self._outcome(name, scan, pick, next(receipts))
 
     def _add(self, faces: list[NewFace]) -> list[Receipt]:
         gallery, record = self.enrolled.gallery, self.choice.record
@@ -122,24 +125,29 @@ class Enroller:
                 _log.info("The gallery's model is now %s.", record.path if record else SHIPPED)
             return gallery.add(faces, self.enrolled.cache, replace=self.replace)
 
-    def _pick(self, scan: Scan) -> FoundFace | Skipped:
+    def _pick(self, scan: Scan, box: Box | None) -> FoundFace | Skipped:
         count = len(scan.faces)
         if scan.error:
             return Skipped(scan.path, scan.error.removeprefix(f"{scan.path}: "), unreadable=True)
         if count == 0:
-            return Skipped(scan.path, "no face found")
+            where = f" in the box {tuple(box)}" if box else ""
+            return Skipped(scan.path, f"no face found{where}")
         if self.face is not None and self.face > count:
             return Skipped(scan.path, f"there is no face {self.face}: found {count}")
         if self.face is None and not scan.has_subject:
             return Skipped(scan.path, f"{count} faces and none stands out; {Advice.CHOOSE_FACE}")
+        if not (self.face or box or scan.faces[0].nameable):
+            return Skipped(scan.path, f"{_POOR}; to enrol it anyway, {Advice.CHOOSE_FACE}")
         return scan.faces[(self.face or 1) - 1]
 
-    def _outcome(self, name: str | None, scan: Scan, receipt: Receipt) -> Enrolment:
+    def _outcome(
+        self, name: str | None, scan: Scan, face: FoundFace, receipt: Receipt
+    ) -> Enrolment:
         twin = receipt.duplicate_of
         if twin and twin.name != name:
             reason = f"this face is already enrolled as '{twin.name}'; {Advice.REMOVE_PHOTO}"
             return Enrolment(skipped=(Skipped(scan.path, reason),))
-        notes = []
+        notes = [] if twin or face.nameable else [f"enrolled, though {_POOR}"]
         if not twin and self.face is None and len(scan.faces) > 1:
             notes.append(f"{len(scan.faces)} faces; enrolled the subject, which is face 1")
         owners = {other.name for other in receipt.same_path}

@@ -67,8 +67,8 @@ class Recognizer:
     ) -> Enrolment:
         """Add the subject of each photo, or the face in ``box`` (x, y, width, height), to a person.
 
-        Photos that cannot be used are listed in the result. With ``replace``, the person's
-        earlier photo from the same path is dropped.
+        Photos that cannot be used are listed in the result, as is a box with no face in it. With
+        ``replace``, the person's earlier photo from the same path is dropped.
         """
         name = clean_name(name)
         if box is not None and len(box) != 4:

@@ -74,6 +74,21 @@ def test_a_box_must_be_in_the_photo(recognizer, box):
         recognizer.enroll("Ada", photo(STRANGER, 1), box=box)
 
 
+def test_a_box_with_no_face_in_it_enrols_nothing(recognizer):
+    picture = group((photo(STRANGER, 1), 1), (photo("s26", 1), 1))
+    result = recognizer.enroll("Ada", picture, box=(210, 100, 100, 100))
+    assert result.skipped[0].reason == "no face found in the box (210, 100, 100, 100)"
+    assert "Ada" not in counts(recognizer)
+
+
+def test_a_poor_face_is_enrolled_only_when_it_is_chosen(gallery, model):
+    recognizer = Recognizer(gallery, model=model, min_face=10)
+    picture = group((photo("s12", 9), 0.21))
+    assert "too small" in recognizer.enroll("Ada", picture).skipped[0].reason
+    result = recognizer.enroll("Ada", picture, box=recognizer.faces(picture)[0].box)
+    assert result.added == 1 and "too small" in result.notes[0]
+
+
 def test_a_reused_file_name_adds_unless_asked_to_replace(recognizer, tmp_path):
     def enrol(number, **options):
         path = copy(photo(STRANGER, number), tmp_path / "IMG_0001.png")

@@ -22,11 +22,6 @@ def standing(face: PlacedFace, size: tuple[int, int]) -> float:
     return prominence(face.box, size) * (1 if clear else 0.5)
 
 
-def has_subject(boxes: Sequence[Box], size: tuple[int, int]) -> bool:
-    """Whether the first of ``boxes`` is alone, or clearly more prominent than the next."""
-    return stands_out([prominence(box, size) for box in boxes[:2]])
-
-
 def stands_out(ranked: Sequence[float]) -> bool:
     """Whether there is a first, and it is well ahead of any second."""
     return len(ranked) == 1 or (len(ranked) > 1 and ranked[0] >= _STANDS_OUT * ranked[1])

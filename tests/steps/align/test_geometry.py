@@ -11,7 +11,7 @@ from eigenfaces.steps.align.crop import (
     eye_distance,
     points_in_box,
 )
-from eigenfaces.steps.find.subject import has_subject
+from eigenfaces.steps.find.subject import prominence, stands_out
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -59,6 +59,9 @@ def test_fine_detail_of_a_large_face_is_averaged_and_not_aliased():
 
 
 def test_only_a_large_central_face_stands_out():
+    def has_subject(boxes, size):
+        return stands_out([prominence(box, size) for box in boxes])
+
     middle, side, small = Box(400, 200, 200, 200), Box(0, 200, 200, 200), Box(620, 250, 70, 70)
     assert has_subject([middle, side], (1000, 600))
     assert has_subject([middle, small], (1000, 600))
