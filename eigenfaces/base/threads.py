@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -84,7 +83,8 @@ def _in_processes(
     tasks = iter(lambda: tuple(islice(items, _PER_TASK)), ())
     pool = processes.start(function, jobs)
     try:
-        for results in _in_order(partial(pool.submit, processes.work), tasks, _AHEAD * jobs):
+        done = _in_order(lambda task: pool.submit(processes.work, task), tasks, _AHEAD * jobs)
+        for results in done:
             yield from results
     except BrokenExecutor as error:
         raise EigenfacesError(

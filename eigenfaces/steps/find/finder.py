@@ -72,7 +72,7 @@ class FaceFinder:
         size = pixels.shape[1], pixels.shape[0]
         scale = np.divide(size, photo.size)
         # A box may hug the eyes and mouth, or hold the head and shoulders.
-        left, top, across, down = square_box(box.centre * scale, 2 * max(box[2:]) * scale[0], size)
+        left, top, across, down = square_box(scale * box.centre, 2 * max(box[2:]) * scale[0], size)
         region = open_photo(pixels[top : top + down, left : left + across])
         faces = []
         for face in self._search(region, max(width * scale[0] / 5, LEAST_MIN_FACE), True):

@@ -56,7 +56,8 @@ class _Search:
     ) -> None:
         self._yunet, self._aligner, self._photo = yunet, aligner, photo
         self._views = Views(photo, smallest)
-        self._turns, self._tilts = (_TURNS, _TILTS) if second_look else ((), ())
+        self._turns = _TURNS if second_look else ()
+        self._tilts = _TILTS if second_look else ()
         self._clear_turns: Counter[int] = Counter()  # how many clear faces stand each way up
         self._settled: list[tuple[PlacedFace, bool]] = []  # each with whether it is clear
         self.faces: list[PlacedFace] = []
@@ -89,7 +90,8 @@ class _Search:
         found.sort(key=lambda seen: -seen.score)
         if not self._clear_turns:
             centre, side = np.divide(self._photo.size, 2), 0.8 * min(self._photo.size)
-            found.append(Sighting(centre, side, points_in_box(*(centre - side / 2), side, side), 0))
+            left, top = centre - side / 2
+            found.append(Sighting(centre, side, points_in_box(left, top, side, side), 0))
         self._follow(found, 0)
 
     def commonest_turn(self) -> int:
@@ -144,5 +146,5 @@ class _Search:
         """Those that are neither on a face already found nor on an earlier sighting."""
         squares = [square(face.box) for face, _ in self._settled]
         known = len(squares)
-        squares += [(*seen.centre.tolist(), seen.side) for seen in sightings]
+        squares += [(seen.centre[0], seen.centre[1], seen.side) for seen in sightings]
         return [sightings[row - known] for row in apart(squares) if row >= known]

@@ -165,5 +165,5 @@ def _brightened(pixels: NDArray) -> NDArray:
     return cv2.multiply(pixels, gain if pixels.ndim == 2 else cv2.merge([gain] * 3), scale=1 / 16)
 
 
-def _in_colour(pixels: NDArray) -> NDArray[np.uint8]:
+def _in_colour(pixels: NDArray) -> NDArray:
     return pixels if pixels.ndim == 3 else cv2.applyColorMap(pixels, _SEPIA)
