@@ -1,90 +1,122 @@
-"""Writing frames, with boxes and names, to a video file."""
+"""A copy of a video with boxes and names, and what becomes of it if the run ends early."""
 
+import logging
+import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
+from typing import NoReturn
 
+import av
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from eigenfaces.base.errors import PhotoError
-from eigenfaces.base.paths import replacing
+from eigenfaces.base.paths import replacing, same_file
 from eigenfaces.photos import Label, annotate
-from eigenfaces.video.sources import Frame, count_stored_frames, opencv_name
+from eigenfaces.video.containers import open_container
+from eigenfaces.video.encoding import FORMATS, Encoder
+from eigenfaces.video.files import VideoFile
+from eigenfaces.video.sound import Sound, main_sound
+from eigenfaces.video.sources import Frame, Video
 
-SUFFIXES = (".mp4", ".mov", ".mkv", ".avi")
-_CODEC = "mp4v"  # OpenCV's wheels have no H.264 encoder
-_LONGEST_HOLD = 60  # seconds; a clock that jumps by hours must not fill the disk
+_log = logging.getLogger(__name__)
 
 
 class Recorder:
-    """Writes at a steady rate, repeating or leaving out frames so that each keeps its time."""
+    """Writes ``video``'s frames to ``path`` as they come, each with the sound of its time."""
 
-    def __init__(self, path: Path, frame_rate: float) -> None:
-        self._name = opencv_name(path)
-        self._frame_rate = frame_rate
-        self._writer = cv2.VideoWriter()
-        self._shown: NDArray | None = None
-        self._next_slot = 0
-        self.written = 0
+    def __init__(self, path: Path, video: Video) -> None:
+        self._path, self._video = path, video
+        self._opened = ExitStack()
+        self._encoder: Encoder | None = None
+        self._sound: Sound | None = None
+
+    @property
+    def started(self) -> bool:
+        return self._encoder is not None
 
     def add(self, frame: Frame, labels: Sequence[Label]) -> None:
-        slot = round(frame.time * self._frame_rate)
-        if slot < self._next_slot:
-            return
-        pixels = _draw(frame.pixels, labels)
-        if self._shown is None:
-            codec, size = cv2.VideoWriter.fourcc(*_CODEC), pixels.shape[1::-1]
-            self._writer.open(self._name, cv2.CAP_FFMPEG, codec, self._frame_rate, size)
-            self._shown = pixels
-        elif pixels.shape != self._shown.shape:
-            pixels = cv2.resize(pixels, self._shown.shape[1::-1])
-        held = min(slot - self._next_slot, round(_LONGEST_HOLD * self._frame_rate))
-        for picture in [self._shown] * held + [pixels]:
-            self._writer.write(picture)
-            self.written += 1
-        self._shown, self._next_slot = pixels, slot + 1
+        encoder = self._encoder = self._encoder or self._start()
+        encoder.add_frame(replace(frame, pixels=_draw(frame.pixels, labels)))
+        if self._sound:
+            encoder.add_sound(self._sound.until(frame.time + frame.duration))
+
+    def add_last_sound(self) -> None:
+        if self._encoder and self._sound:
+            self._encoder.add_sound(self._sound.rest())
 
     def close(self) -> None:
-        self._writer.release()
+        self._opened.close()
+
+    def _start(self) -> Encoder:
+        """Not before the first frame, whose timestamp the sound is measured from."""
+        video, colours = self._video, None
+        if isinstance(video, VideoFile):
+            colours = video.colours
+            container = self._opened.enter_context(open_container(video.path))
+            if stream := main_sound(container, video.path):
+                self._sound = Sound(container, stream, video.clock)
+        encoder = Encoder(self._path, video.frame_rate, colours, self._sound is not None)
+        return self._opened.enter_context(closing(encoder))
+
+
+class _SetAside(Exception):
+    """Leaves the block that would replace the user's file."""
 
 
 @contextmanager
-def recording(path: Path, frame_rate: float) -> Iterator[Recorder]:
-    """Record to ``path``, which is replaced only by a video that plays.
+def recording(path: Path, video: Video) -> Iterator[Recorder]:
+    """Record to ``path``. A video that is there already gives way only to a finished one.
 
-    Whatever ends the block, the frames so far are kept: a camera cannot be asked for them again.
+    An unfinished one is kept beside it. An error in the block leaves nothing of a file's copy, but
+    keeps a camera's frames, which cannot be asked for again.
     """
-    if path.suffix.lower() not in SUFFIXES:
-        raise PhotoError(f"{path}: a video's name must end in one of {', '.join(SUFFIXES)}.")
-    opencv_name(path)
-    with ExitStack() as unfinished:
-        with _explained(path):
-            scratch = unfinished.enter_context(replacing(path))
-            scratch.touch()  # OpenCV would not say why it cannot write, nor before the first frame
-        recorder = Recorder(scratch, frame_rate)
-        try:
-            yield recorder
-        finally:
-            recorder.close()
-            if recorder.written:
-                # Nor does it say when a write fails.
-                if count_stored_frames(scratch) < recorder.written:
-                    raise PhotoError(f"{path}: the video was not written. Is the disk full?")
-                with _explained(path):
-                    unfinished.close()
-        if not recorder.written:
-            raise PhotoError(f"{path}: not written, as no frame was read.")
+    if path.suffix.lower() not in FORMATS:
+        raise PhotoError(f"{path}: a video's name must end in one of {', '.join(FORMATS)}.")
+    if isinstance(video, VideoFile) and same_file(path, video.path):
+        raise PhotoError(f"{path}: this is the video being read. Give the copy another name.")
+    live, failure = not isinstance(video, VideoFile), None
+    with suppress(_SetAside), replacing(path, "video") as scratch:
+        with _as_os_errors(), closing(Recorder(scratch, video)) as recorder:
+            try:
+                yield recorder
+            except BaseException as error:
+                if not (live and recorder.started) or isinstance(error, av.FFmpegError):
+                    raise
+                failure = error
+            if not recorder.started:
+                raise PhotoError(f"{video.problem or 'No frame was read.'} {path} was not written.")
+            if not video.stopped:
+                recorder.add_last_sound()
+        # A camera has no other end than being stopped.
+        if path.exists() and (failure or video.problem or (video.stopped and not live)):
+            _set_aside(scratch, path)
+    if failure:
+        raise failure
+
+
+def _set_aside(scratch: Path, path: Path) -> NoReturn:
+    tails = ("unfinished" if number == 1 else f"unfinished-{number}" for number in count(1))
+    names = (path.with_suffix(f".{tail}{path.suffix}") for tail in tails)
+    spare = next(name for name in names if not name.exists())
+    with replacing(spare, "video") as copy:
+        shutil.copyfile(scratch, copy)
+    _log.warning("%s was left as it was. The unfinished video is %s.", path, spare)
+    raise _SetAside
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _as_os_errors() -> Iterator[None]:
+    """So that ``replacing`` explains FFmpeg's failures to write as it does any other."""
     try:
         yield
-    except OSError as error:
-        raise PhotoError(f"{path}: cannot be written: {error.strerror}.") from error
+    except av.FFmpegError as error:
+        raise OSError(error.strerror) from error
 
 
 def _draw(pixels: NDArray, labels: Sequence[Label]) -> NDArray:

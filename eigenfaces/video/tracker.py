@@ -22,19 +22,18 @@ _DETECT_EVERY = 0.195  # seconds: 0.2, with room for rounded timestamps
 _STILL_A_FACE = -1.0  # the aligner's log-odds, which 1 in 100 places below a face reach
 _NEARNESS = 0.2  # what staying in place adds to likeness; it tells twins apart
 
-# A track ends when it has been missing for both of these.
+# A track ends when it has been missing for both of these, or from slides for the first.
 _PATIENCE = 1.0  # seconds
 _PATIENCE_FRAMES = 3
 
 
 class Tracker:
-    """``frame_time`` is how many seconds a frame lasts."""
+    """Holds the tracks that are going on."""
 
-    def __init__(self, engine: Engine, false_accept_rate: float, frame_time: float) -> None:
+    def __init__(self, engine: Engine, false_accept_rate: float) -> None:
         self._engine = engine
         self._pipeline = engine.pipeline
         self._rate = false_accept_rate
-        self._frame_time = frame_time
         self._tracks: list[Track] = []
         self._detected_at = -math.inf
 
@@ -46,24 +45,28 @@ class Tracker:
 
         detected: list[PlacedFace] = []
         fresh: list[FoundFace] = []
-        if lost or frame.time - self._detected_at >= _DETECT_EVERY:
+        if lost or frame.is_slide or frame.time - self._detected_at >= _DETECT_EVERY:
             self._detected_at = frame.time
-            detected = self._pipeline.finder.find(photo, second_look=False)
-            others = [face for face in detected if not _covers(face.box, list(pairs.values()))]
+            colour = open_photo(cv2.cvtColor(frame.pixels, cv2.COLOR_BGR2RGB))
+            detected = self._pipeline.finder.find(colour, second_look=frame.is_slide)
+            others = [face for face in detected if not _at(face.box, list(pairs.values()))]
             fresh = self._pipeline.faces_at(photo, others)
             pairs |= _pair([track for track in self._tracks if track not in pairs], fresh)
 
         for track in self._tracks:
             if track in pairs:
-                track.add(pairs[track], frame.time, _covers(pairs[track].box, detected))
+                track.add(pairs[track], frame, _at(pairs[track].box, detected))
             else:
                 track.missed += 1
         self._tracks += [
-            Track(face, frame.time, self._engine, self._rate)
+            Track(face, frame, self._engine, self._rate)
             for face in fresh
             if not any(face is taken for taken in pairs.values())
         ]
-        return self._end([track for track in self._tracks if _is_gone(track, frame.time)])
+        present = [track for track in self._tracks if not track.missed]
+        for track in present:
+            track.check(frame, present)
+        return self._end([track for track in self._tracks if _is_gone(track, frame)])
 
     def finish(self) -> list[Appearance]:
         """The appearances that were still going on."""
@@ -72,9 +75,9 @@ class Tracker:
     def labels(self) -> list[Label]:
         """What to draw on the latest frame."""
         return [
-            Label(track.face.box, track.name or "unknown", track.name is not None)
+            Label(track.face.box, track.seen.label, track.seen.name is not None)
             for track in self._tracks
-            if track.confirmed and not track.missed
+            if track.seen and not track.missed
         ]
 
     def _follow(self, photo: Photo) -> list[FoundFace]:
@@ -84,13 +87,13 @@ class Tracker:
         placed: list[PlacedFace] = []
         for points, evidence in sorted(fits, key=lambda fit: -fit[1]):
             box = box_around(points, photo.size)
-            if evidence > _STILL_A_FACE and not _covers(box, placed):
+            if evidence > _STILL_A_FACE and not _at(box, placed):
                 placed.append(PlacedFace(box, points, evidence))
         return self._pipeline.faces_at(photo, placed)
 
     def _end(self, ended: list[Track]) -> list[Appearance]:
         self._tracks = [track for track in self._tracks if track not in ended]
-        return [track.finish(self._frame_time) for track in ended if track.confirmed]
+        return [track.finish() for track in ended if track.seen]
 
 
 def _pair(tracks: list[Track], faces: list[FoundFace]) -> dict[Track, FoundFace]:
@@ -108,13 +111,14 @@ def _pair(tracks: list[Track], faces: list[FoundFace]) -> dict[Track, FoundFace]
     return pairs
 
 
-def _covers(box: Box, faces: Sequence[FoundFace | PlacedFace]) -> bool:
-    """Whether ``box`` is mostly in the same place as one of ``faces``."""
-    return any(box.same_face(face.box) for face in faces)
+def _at(box: Box, faces: Sequence[FoundFace | PlacedFace]) -> FoundFace | PlacedFace | None:
+    """The first of ``faces`` that is mostly in the same place as ``box``."""
+    return next((face for face in faces if box.same_face(face.box)), None)
 
 
-def _is_gone(track: Track, now: float) -> bool:
-    """A track that is not yet confirmed gets no patience: flickers must not add up to a face."""
-    if not track.confirmed:
+def _is_gone(track: Track, frame: Frame) -> bool:
+    """A track that is no appearance yet gets no patience: flickers must not add up to a face."""
+    if not track.seen:
         return track.missed > 1
-    return track.missed > _PATIENCE_FRAMES and now - track.last > _PATIENCE
+    missing = frame.time + frame.duration - track.end
+    return missing > _PATIENCE and (track.missed > _PATIENCE_FRAMES or frame.is_slide)

@@ -5,10 +5,9 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 
 from eigenfaces.base.errors import PhotoError
-from eigenfaces.base.paths import same_file
 from eigenfaces.recognizer import Engine
 from eigenfaces.video.recording import recording
-from eigenfaces.video.sources import Video, VideoFile
+from eigenfaces.video.sources import Video
 from eigenfaces.video.tracker import Tracker
 from eigenfaces.video.tracks import Appearance
 
@@ -22,12 +21,10 @@ def watch(
 ) -> Generator[Appearance, None, None]:
     """Yield each appearance when it is over, calling ``advance`` after each frame.
 
-    If frames were lost, raises PhotoError after all that, with ``out`` complete.
+    If frames were lost, raises PhotoError after all that, and after writing what could be read.
     """
-    if out and isinstance(video, VideoFile) and same_file(out, video.path):
-        raise PhotoError(f"{out}: this is the video being read. Give the copy another name.")
-    tracker = Tracker(engine, false_accept_rate, 1 / video.frame_rate)
-    copy = recording(out, video.frame_rate) if out else nullcontext()
+    tracker = Tracker(engine, false_accept_rate)
+    copy = recording(out, video) if out else nullcontext()
     with copy as recorder, closing(video.frames()) as frames:
         for frame in frames:
             ended = tracker.step(frame)
@@ -36,5 +33,5 @@ def watch(
             advance()
             yield from ended
         yield from tracker.finish()
-        if video.problem:
-            raise PhotoError(video.problem)
+    if video.problem:
+        raise PhotoError(video.problem)

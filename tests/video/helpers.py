@@ -1,5 +1,6 @@
 """Real video files in which photos of faces move about."""
 
+import json
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 from eigenfaces.video import VideoFile, watch
+from eigenfaces.video.recording import recording
 from tests.recognizer.helpers import photo
 
 RATE = 15
@@ -83,3 +85,18 @@ def ffmpeg(*arguments):
         pytest.skip("needs ffmpeg on the PATH")
     subprocess.run(["ffmpeg", "-v", "error", "-nostdin", *map(str, arguments)], check=True)
     return arguments[-1]
+
+
+def probe(path, *entries):
+    """What FFmpeg's own program says of a file."""
+    command = ["ffprobe", "-v", "error", "-of", "json", *entries, path]
+    return json.loads(subprocess.check_output(command))
+
+
+def copy(source, out):
+    """Record a file with no labels."""
+    video = VideoFile(source)
+    with recording(out, video) as recorder:
+        for frame in video.frames():
+            recorder.add(frame, [])
+    return out

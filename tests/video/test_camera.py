@@ -1,20 +1,26 @@
 import queue
+import shutil
 import signal
 import threading
 import time
+from contextlib import closing
+from itertools import repeat
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from eigenfaces.video import Camera
-from tests.cli.helpers import run_json
+from eigenfaces.video import Camera, VideoFile
+from eigenfaces.video.recording import recording
+from tests.cli.helpers import run, run_json
 from tests.video.helpers import RATE, actor, read_frames, scene
 
 
 @pytest.fixture
 def plug_in(monkeypatch):
     """Make every camera show the given pictures. Returns an event, set when it is released."""
+    monkeypatch.setattr("eigenfaces.video.camera._LATER_WAIT", 0.2)
     real, released = cv2.VideoCapture, threading.Event()
 
     def plug(pictures):
@@ -66,6 +72,30 @@ def test_a_slow_reader_gets_the_newest_frame(plug_in):
     assert released.is_set()
 
 
+def test_empty_frames_are_waited_for(plug_in):
+    picture = np.ones((2, 2, 3), np.uint8)
+    plug_in(iter([*[None] * 8, np.empty((0, 0, 3)), picture, None, 2 * picture]))
+    assert [frame.pixels.max() for frame in Camera(0).frames()][-1] == 2
+
+
+def test_a_camera_that_never_sends_a_picture_is_given_up(plug_in, watcher, monkeypatch):
+    monkeypatch.setattr("eigenfaces.video.camera._FIRST_WAIT", 0.2)
+    plug_in(iter([]))
+    result = run("watch", 0, "--gallery", watcher.gallery.path, code=1)
+    assert "Camera 0 sends no picture" in result.stderr
+
+
+def test_an_error_loses_neither_the_cameras_frames_nor_an_earlier_video(plug_in, clip, tmp_path):
+    plug_in(repeat(scene([], 0)))
+    camera, out = Camera(0), Path(shutil.copy(clip, tmp_path / "door.mp4"))
+    frames = camera.frames()
+    with pytest.raises(BrokenPipeError), recording(out, camera) as recorder, closing(frames):
+        recorder.add(next(frames), [])
+        raise BrokenPipeError
+    assert out.read_bytes() == clip.read_bytes()
+    assert len(read_frames(tmp_path / "door.unfinished.mp4")) == 1
+
+
 @pytest.mark.parametrize(("ending", "code"), [("ctrl-c", 0), ("unplugged", 1)])
 def test_a_recording_plays_at_the_speed_of_life(plug_in, watcher, tmp_path, ending, code):
     def pictures():
@@ -80,5 +110,6 @@ def test_a_recording_plays_at_the_speed_of_life(plug_in, watcher, tmp_path, endi
     released, out = plug_in(pictures()), tmp_path / "camera.mp4"
     (line,) = run_json("watch", 0, "--out", out, "--gallery", watcher.gallery.path, code=code)
     assert (line["name"], line["end"] > 1.5) == ("s5", True)
-    assert len(read_frames(out)) == pytest.approx(line["end"] * RATE, abs=1)
+    last = list(VideoFile(out).frames())[-1]
+    assert last.time + last.duration == pytest.approx(line["end"], abs=0.01)
     assert released.is_set()

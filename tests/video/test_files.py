@@ -1,55 +1,116 @@
 import os
 import shutil
-import subprocess
+import socket
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
+from PIL import Image
 
+from eigenfaces import Recognizer
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.video import VideoFile, watch
-from eigenfaces.video.recording import recording
-from eigenfaces.video.sources import Frame
-from tests.recognizer.helpers import STRANGER, photo
+from tests.recognizer.helpers import photo
 from tests.video.helpers import RATE, about, actor, ffmpeg, film, read_frames, seen
 
 COPY = "-c", "copy"
+# What to tell FFmpeg, for each kind of file.
+KINDS = {
+    "faststart.mp4": "-movflags faststart",
+    "fragmented.mp4": "-movflags frag_keyframe+empty_moov -g 10",
+    "ten-bit.mkv": "-c:v libx265 -pix_fmt yuv420p10le -x265-params log-level=none",
+    "a.webm": "-c:v libvpx",
+    "a.avi": "-c:a copy",
+    "reordered.avi": "-c:v libx264",
+    "a.flv": "",
+    "a.mts": "-c:v libx264",
+    "mpeg-2.ts": "",
+    "mpeg-2.mpg": "-c:v mpeg2video -bf 2",
+    "mpeg-2.m2v": "",
+    "a.dv": "-target pal-dv",
+    "a.mxf": "",
+    "a.wmv": "",
+    "a.ogv": "",
+    "a.gif": "",
+    "a.h264": "",
+}
+NO_SIGN_OF_A_CUT = {"a.ogv", "a.gif", "a.wmv"}
 
 
-@pytest.mark.parametrize("suffix", ["mov", "mkv", "avi", "webm", "ts", "wmv", "gif", "h264"])
-def test_containers_give_the_same_times(clip, tmp_path, suffix):
-    video = VideoFile(ffmpeg("-i", clip, "-vf", "fps=25,scale=64:32", tmp_path / f"a.{suffix}"))
-    times = [frame.time for frame in video.frames()]
-    np.testing.assert_allclose(times, np.arange(75) / 25, atol=0.002)
-    assert video.problem is None
+def read(path):
+    video = VideoFile(path)
+    return list(video.frames()), video.problem
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_every_kind_of_file_keeps_its_times_and_is_reported_only_when_cut(flash, tmp_path, name):
+    path = ffmpeg("-i", flash, *KINDS[name].split(), tmp_path / name)
+    frames, problem = read(path)
+    white = [frame for frame in frames if frame.pixels.mean() > 240]
+    assert problem is None
+    assert (white[0].time, sum(f.duration for f in white)) == pytest.approx((1, 0.2), abs=0.002)
+    assert frames[-1].time + frames[-1].duration == pytest.approx(2, abs=0.002)
+    if name not in NO_SIGN_OF_A_CUT:
+        with av.open(path) as container:
+            stored = [p for p in container.demux(video=0) if p.size > 30 and p.pos is not None]
+            middle = stored[len(stored) // 3]
+            os.truncate(path, middle.pos + middle.size // 2 + 5)
+        frames, problem = read(path)
+        assert 0 < len(frames) < 50
+        assert "cut short" in problem
 
 
 @pytest.mark.parametrize(
-    ("turn", "degrees"), [("transpose=1", 90), ("hflip,vflip", 180), ("transpose=2", 270)]
+    ("name", "end"),
+    [
+        ("interlaced.mts", 2),
+        ("slow-motion.mp4", 1),
+        ("late-clock.mkv", 2),
+        ("longer-sound.ts", 2),
+        ("one-slide.mp4", 2),
+    ],
 )
-def test_a_phones_rotation_is_honoured(watcher, clip, tmp_path, turn, degrees):
-    stored = ffmpeg("-i", clip, "-vf", turn, tmp_path / "stored.mp4")
-    path = tmp_path / "phone.mov"
-    if b"-display_rotation" in subprocess.check_output(["ffmpeg", "-v", "quiet", "-h", "full"]):
-        ffmpeg("-display_rotation", degrees, "-i", stored, *COPY, path)
-    else:
-        ffmpeg("-i", stored, *COPY, "-metadata:s:v", f"rotate={degrees}", path)
-    assert seen(watcher, path, out=tmp_path / "out.mp4") == [about("s5", 1, 2)]
-    assert read_frames(tmp_path / "out.mp4")[0].shape == (200, 400, 3)
+def test_hard_cases(shared, tmp_path, name, end):
+    recognizer, out = Recognizer(tmp_path / "ada.gallery"), tmp_path / "out.mp4"
+    recognizer.enroll("Ada", [shared / "photos" / "reference.jpg"])
+    assert seen(recognizer, shared / "hard-cases" / name, out=out) == [about("Ada", 0, end, 0.01)]
+    assert read_frames(out)
 
 
-def test_pixels_that_are_not_square_are_made_so(clip, tmp_path):
-    path = ffmpeg("-i", clip, "-vf", "scale=300:200,setsar=4/3", tmp_path / "camcorder.mp4")
-    assert next(VideoFile(path).frames()).pixels.shape == (200, 400, 3)
+def test_interlaced_frames_are_not_combed(tmp_path):
+    moving = "-f", "lavfi", "-i", "color=black:64x48:50:0.4,geq='255*lt(X,T*150)':128:128"
+    fields = "-vf", "interlace=lowpass=0", "-flags", "+ilme+ildct", "-crf", 5
+    path = ffmpeg(*moving, *fields, tmp_path / "camcorder.mts")
+    frames, _ = read(path)
+    with av.open(path) as container:
+        stored = [frame.to_ndarray(format="bgr24") for frame in container.decode(video=0)]
+
+    def combing(pictures):
+        return np.abs(np.diff(np.array(pictures, int), axis=1)).mean()
+
+    assert len(frames) == len(stored) == 10
+    assert combing([frame.pixels for frame in frames]) < combing(stored) / 5
 
 
-@pytest.mark.parametrize("suffix", ["mp4", "mkv"])
-def test_an_uneven_frame_rate_keeps_real_times(watcher, clip, tmp_path, suffix):
-    thinned = "-vf", "select='gte(t,1)+not(mod(n,8))'", "-vsync", "vfr"
-    path, out = ffmpeg("-i", clip, *thinned, tmp_path / f"uneven.{suffix}"), tmp_path / "out.mp4"
-    assert seen(watcher, path, out=out) == [about("s5", 1, 2, within=0.1)]
-    with_face = [frame.time for frame in VideoFile(out).frames() if frame.pixels.std() > 10]
-    assert (with_face[0], with_face[-1]) == pytest.approx((1, 1.95), abs=0.1)
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize("quarters", range(4))
+def test_a_phones_turn_and_mirror_are_honoured(flash, tmp_path, quarters, mirrored):
+    # In an MP4's track header, a matrix follows 40 bytes after its name.
+    a, b, c, d = np.linalg.matrix_power([[0, 1], [-1, 0]], quarters).ravel() << 16
+    a, c = (-a, -c) if mirrored else (a, c)
+    data = bytearray(flash.read_bytes())
+    at = data.index(b"tkhd") + 44
+    data[at : at + 20] = np.array([a, b, 0, c, d], ">i4").tobytes()
+    (tmp_path / "phone.mov").write_bytes(data)
+    upright = np.rot90(next(VideoFile(flash).frames()).pixels, -quarters)
+    shown = next(VideoFile(tmp_path / "phone.mov").frames()).pixels
+    np.testing.assert_array_equal(shown, upright[:, ::-1] if mirrored else upright)
+
+
+def test_pixels_that_are_not_square_are_made_so(flash, tmp_path):
+    path = ffmpeg("-i", flash, "-vf", "scale=48:48,setsar=4/3", tmp_path / "camcorder.mp4")
+    assert next(VideoFile(path).frames()).pixels.shape == (48, 64, 3)
 
 
 def test_a_clip_trimmed_without_encoding_is_not_called_damaged(watcher, clip, tmp_path):
@@ -58,69 +119,78 @@ def test_a_clip_trimmed_without_encoding_is_not_called_damaged(watcher, clip, tm
     assert seen(watcher, trimmed) == [about("s5", 0, 1)]
 
 
-@pytest.mark.parametrize("suffix", ["mp4", "mkv", "avi"])
-def test_a_file_cut_short_gives_what_it_has_and_an_error(watcher, tmp_path, suffix):
-    whole, out = film(tmp_path / "whole.avi", [actor("s5", 0, 3)], 3), tmp_path / "out.mp4"
-    path = ffmpeg("-i", whole, *COPY, "-movflags", "faststart", tmp_path / f"cut.{suffix}")
+@pytest.mark.parametrize("suffix", ["mkv", "mp4", "flv", "wmv", "avi"])
+def test_sound_that_outlasts_the_picture_is_no_damage(flash, tmp_path, suffix):
+    frames, problem = read(ffmpeg("-i", flash, "-vf", "trim=end=1", tmp_path / f"a.{suffix}"))
+    assert (len(frames), problem) == (25, None)
+
+
+def test_a_broadcast_joined_between_key_frames_is_no_damage(flash, tmp_path):
+    path = ffmpeg("-i", flash, "-c:v", "copy", "-an", tmp_path / "a.ts")
+    path.write_bytes(path.read_bytes()[188 * 15 :])
+    frames, problem = read(path)
+    assert (frames[0].time, 30 <= len(frames) < 50, problem) == (0, True, None)
+
+
+def test_a_title_in_an_old_encoding_is_no_obstacle(flash, tmp_path):
+    path = ffmpeg("-i", flash, "-metadata", "title=Zoe!", tmp_path / "a.avi")
+    path.write_bytes(path.read_bytes().replace(b"Zoe!", "Zoë!".encode("latin-1")))
+    assert len(read(path)[0]) == 50
+
+
+def test_a_file_cut_short_gives_what_it_has_and_an_error(watcher, tmp_path):
+    path, out = film(tmp_path / "cut.avi", [actor("s5", 0, 3)], 3), tmp_path / "out.mp4"
     os.truncate(path, path.stat().st_size // 2)
     names = []
-    with pytest.raises(PhotoError, match=r"cut\.\w+: the picture ends at [01]\.\d s of 3\.0 s"):
+    with pytest.raises(PhotoError, match=r"cut\.avi: the picture ends at [01]\.\d s of 3\.0 s"):
         for appearance in watch(watcher._engine, VideoFile(path), 0.01, out):
             names.append(appearance.name)
     assert names == ["s5"]
     assert len(read_frames(out)) > RATE / 2
 
 
-def test_reading_goes_on_after_damage_in_the_middle(clip, tmp_path):
-    path = ffmpeg("-i", clip, "-g", 5, tmp_path / "holed.mp4")
+@pytest.mark.parametrize("suffix", ["mp4", "flv", "ts"])
+def test_reading_goes_on_after_damage_in_the_middle(clip, tmp_path, suffix):
+    path = ffmpeg("-i", clip, "-c:v", "libx264", "-g", 5, tmp_path / f"holed.{suffix}")
     with path.open("rb+") as file:
         file.seek(path.stat().st_size // 3)
         file.write(bytes(path.stat().st_size // 5))
-    video = VideoFile(path)
-    assert [frame.time for frame in video.frames()][-1] > 2.8
-    assert "holed.mp4: damaged at" in video.problem
+    frames, problem = read(path)
+    assert frames[-1].time > 2.8
+    assert f"holed.{suffix}: damaged at" in problem
 
 
-@pytest.mark.parametrize("name", ["frame%d.mp4", "concat:a.mp4", "Zoë 山田.mp4", "0"])
-def test_a_name_is_only_a_name(clip, tmp_path, monkeypatch, name):
+@pytest.mark.parametrize("name", ["frame%d.mp4", "concat:a.mp4", "Zoë 山田.mp4", "\udcff.mp4", "0"])
+def test_a_name_is_only_a_name(flash, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(clip, name)
-    assert len(list(VideoFile(Path(name)).frames())) == 3 * RATE
+    shutil.copy(flash, name)
+    assert len(read(Path(name))[0]) == 50
 
 
-def test_playlists_and_patterns_lead_to_no_other_file(clip, tmp_path):
-    shutil.copy(clip, tmp_path / "real.mp4")
-    (tmp_path / "list.mp4").write_text("ffconcat version 1.0\nfile real.mp4\n")
+def test_playlists_and_patterns_lead_to_no_other_file_or_host(flash, tmp_path):
+    shutil.copy(flash, tmp_path / "real.mp4")
     for name in ("1.png", "2.png", "%d.png"):
         shutil.copy(photo("s5", 1), tmp_path / name)
-    for name in ("list.mp4", "%d.png"):
-        with pytest.raises(PhotoError, match="not a video"):
-            VideoFile(tmp_path / name)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        url = f"http://127.0.0.1:{server.getsockname()[1]}/a.ts"
+        playlist = "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\n{}\n#EXT-X-ENDLIST\n"
+        (tmp_path / "far.m3u8").write_text(playlist.format(url))
+        (tmp_path / "near.m3u8").write_text(playlist.format("real.mp4"))
+        (tmp_path / "list.mp4").write_text("ffconcat version 1.0\nfile real.mp4\n")
+        for name in ("far.m3u8", "near.m3u8", "list.mp4", "%d.png"):
+            with pytest.raises(PhotoError, match="not a video"):
+                VideoFile(tmp_path / name)
+        with pytest.raises(PhotoError, match="no such file"):
+            VideoFile(Path(url))
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
 
 
-@pytest.mark.parametrize("suffix", [".mp4", ".MOV", ".mkv", ".avi"])
-def test_the_copy_has_every_frame_and_marks_each_face(watcher, tmp_path, suffix):
-    pair = actor("s5", 0, 0.6, 100, 100), actor(STRANGER, 0, 0.6, 300, 300)
-    out = tmp_path / "new" / f"out{suffix}"
-    seen(watcher, film(tmp_path / "pair.mp4", pair, 1), out=out)
-    frames = np.array(read_frames(out), int)
-    assert frames.shape == (RATE, 200, 400, 3)
-    blueness = frames[..., 0] - frames[..., 2]  # the film itself is grey
-    blue, orange = (np.nonzero(sign * blueness[6] > 80)[1] for sign in (1, -1))
-    assert (blue.mean(), orange.mean()) == pytest.approx((100, 300), abs=45)
-    assert np.abs(blueness[-1]).max() < 40
-    assert list(out.parent.iterdir()) == [out]
-
-
-def test_a_failure_keeps_what_was_recorded_but_never_leaves_an_empty_video(tmp_path):
-    out = tmp_path / "out.mp4"
-    out.write_text("earlier")
-    with pytest.raises(BrokenPipeError), recording(out, 10):
-        raise BrokenPipeError
-    assert out.read_text() == "earlier"
-    with pytest.raises(BrokenPipeError), recording(out, 10) as recorder:
-        for time, side in ((0, 33), (0.01, 33), (0.4, 48)):
-            recorder.add(Frame(np.zeros((side, side, 3), np.uint8), time), [])
-        raise BrokenPipeError
-    assert len(read_frames(out)) == 5
-    assert list(tmp_path.iterdir()) == [out]
+def test_a_song_with_a_cover_and_a_photo_are_no_videos(flash, tmp_path):
+    cover = "-i", photo("s5", 1), "-map", "0:a", "-map", "1", "-c:v", "copy"
+    song = ffmpeg("-i", flash, *cover, "-disposition:v", "attached_pic", tmp_path / "song.m4a")
+    Image.open(photo("s5", 1)).save(tmp_path / "photo.avif")
+    for path, cause in ((song, "no moving picture"), (tmp_path / "photo.avif", "but a photo")):
+        with pytest.raises(PhotoError, match=cause):
+            VideoFile(path)

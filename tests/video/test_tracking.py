@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -6,9 +7,10 @@ import pytest
 from eigenfaces import Box, Face, Recognizer
 from eigenfaces.pipeline import FoundFace
 from eigenfaces.video import VideoFile
+from eigenfaces.video.sources import Frame
 from eigenfaces.video.tracker import Tracker
 from eigenfaces.video.tracks import Track
-from tests.recognizer.helpers import STRANGER
+from tests.recognizer.helpers import STRANGER, photo
 from tests.video.helpers import RATE, Actor, about, actor, film, seen
 
 
@@ -19,7 +21,7 @@ def play(watcher, tmp_path):
 
 def labelled(recognizer, path):
     """Each frame's time and labels."""
-    tracker = Tracker(recognizer._engine, 0.01, 1 / RATE)
+    tracker = Tracker(recognizer._engine, 0.01)
     for frame in VideoFile(path).frames():
         tracker.step(frame)
         yield frame.time, tracker.labels()
@@ -51,7 +53,7 @@ def test_labels_stay_with_people_who_cross(watcher, tmp_path, front):
     assert sorted(seen(watcher, path), key=str) == sorted(expected, key=str)
     for now, labels in labelled(watcher, path):
         for label in labels:
-            owner = actors[label.text if label.known else STRANGER]
+            owner = actors.get(label.text.rstrip("?")) or actors[STRANGER]
             assert label.box.centre[0] == pytest.approx(owner.x(now), abs=20)
 
 
@@ -59,8 +61,12 @@ def test_a_cut_passes_no_name_to_the_next_face_even_for_one_frame(watcher, tmp_p
     shots = actor("s5", 0, 1), actor(STRANGER, 1, 2), actor("s6", 2, 3)
     path = film(tmp_path / "cuts.mp4", shots, 3)
     assert seen(watcher, path) == [("s5", 0, 1), (None, 1, 2), ("s6", 2, 3)]
-    drawn = {(int(now + 1e-6), one.text) for now, some in labelled(watcher, path) for one in some}
-    assert drawn == {(0, "s5"), (1, "unknown"), (2, "s6")}
+    drawn = [(int(now + 1e-6), one) for now, some in labelled(watcher, path) for one in some]
+    assert {(shot, one.text.rstrip("?")) for shot, one in drawn if shot != 1} == {
+        (0, "s5"),
+        (2, "s6"),
+    }
+    assert {one.known for shot, one in drawn if shot == 1} == {False}
 
 
 def test_a_dissolve_does_not_blend_two_people(play):
@@ -106,27 +112,54 @@ def test_album_people_enter_cross_and_leave(shared, tmp_path, monkeypatch, detec
     ]
 
 
+def test_each_slide_of_a_slide_show_is_an_appearance(watcher, tmp_path):
+    slides = actor("s5", 0, 2), actor("s6", 2, 4), actor("s5", 4, 6)
+    path = film(tmp_path / "slides.mp4", slides, 6, rate=0.5)
+    assert seen(watcher, path) == [("s5", 0, 2), ("s6", 2, 4), ("s5", 4, 6)]
+
+
 class Lottery:
     """The worst case for a track: every look at a stranger is a fresh draw."""
 
     def __init__(self):
         self.rng = np.random.default_rng(3)
 
-    def identify(self, vectors, boxes):
-        # Halved, as a mean of vectors is allowed to be twice as lucky as one photo.
-        return [Face(boxes[0], None, "Ada", 0, self.rng.random() / 2)]
+    def identify(self, photos, asked):
+        return [[Face(photos[0][0].box, "Ada", "Ada", 0, self.rng.random())]]
 
 
-@pytest.mark.parametrize("frames", [2, 10, 150])
+def follow(engine, rate, faces, company=()):
+    """A track of ``faces``, five a second, and its name after each."""
+    frames = [Frame(None, number / 5, 0.2) for number in range(len(faces))]
+    track, names = Track(faces[0], frames[0], engine, rate), []
+    for face, frame in zip(faces[1:], frames[1:], strict=True):
+        track.add(face, frame, face)
+        track.check(frame, company)
+        names.append(track.seen.name)
+    return track, names
+
+
+@pytest.mark.parametrize("frames", [2, 10, 130])
 def test_the_rate_holds_for_a_track_of_any_length_and_names_never_change(frames):
     face, lottery = FoundFace(Box(0, 0, 9, 9), None, None, np.ones(1)), Lottery()
     named = 0
-    for _ in range(1000):
-        track, names = Track(face, 0, lottery, 0.1), []
-        for number in range(1, frames):
-            track.add(face, number / 5, detected=True)
-            names.append(track.name)
-        names.append(track.finish(0.2).name)
+    for _ in range(400):
+        track, names = follow(lottery, 0.2, [face] * frames)
+        names.append(track.finish().name)
         assert all(before in (None, after) for before, after in pairwise(names))
         named += any(names)
-    assert 70 <= named <= 125  # 100 expected, with a standard deviation of 9.5
+    assert 55 <= named <= 100  # just under 80 expected, with a standard deviation of 8
+
+
+def test_only_clear_sightings_name_a_track(watcher):
+    own, other = (watcher.faces(photo(person, 4))[0] for person in ("s5", "s6"))
+    poor = [replace(other, nameable=False)] * 5
+    assert follow(watcher._engine, 0.01, poor)[0].finish().label == "unknown"
+    assert follow(watcher._engine, 0.01, [*poor, own])[0].finish().label == "s5"
+
+
+def test_the_weaker_of_two_faces_seen_together_is_not_given_the_same_name(watcher):
+    engine, (stranger,) = watcher._engine, watcher.faces(photo(STRANGER, 4))
+    alone = follow(engine, 1, [stranger] * 2)[0].finish()  # at this rate anyone is named
+    owner, _ = follow(engine, 1, watcher.faces(photo(alone.name, 1)) * 2)
+    assert follow(engine, 1, [stranger] * 2, [owner])[0].finish().name is None
