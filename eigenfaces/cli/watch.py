@@ -3,12 +3,13 @@
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, astuple, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from eigenfaces.base.errors import PhotoError
 from eigenfaces.cli import options, output
 from eigenfaces.cli.options import Detector, Format
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _FIELDS = ("name", "start", "end", "nearest", "false_accept_rate")
 _INTERRUPTED = 130
+_STOPS = ("SIGINT", "SIGTERM", "SIGHUP")  # Windows has no SIGHUP
 
 
 def watch(
@@ -35,6 +37,10 @@ def watch(
             help="Write the video with boxes and names: .mp4, .mov, .mkv or .avi.",
         ),
     ] = None,
+    by_person: Annotated[
+        bool,
+        typer.Option("--by-person", help="One line for each enrolled person, seen or not."),
+    ] = False,
     false_accept_rate: options.RateOption = options.DEFAULT_RATE,
     gallery: options.GalleryOption = None,
     model: options.ModelOption = None,
@@ -46,18 +52,23 @@ def watch(
     from eigenfaces.recognizer import Engine
 
     engine = Engine(gallery, model=model, detector=detector)
-    listing = _Listing(format, engine.names())
+    listing = (_People if by_person else _Listing)(format, engine.names())
     live = source.isascii() and source.isdigit()
     frames = video.Camera(int(source)) if live else video.VideoFile(Path(source))
-    with (
-        _on_interrupt(frames.stop) as interrupts,
-        output.progress("Watching", frames.length, "frames") as advance,
-        closing(video.watch(engine, frames, false_accept_rate, out, advance)) as appearances,
-    ):
-        if live:
-            output.note(f"Watching camera {source}. Press Ctrl-C to stop.")
-        for appearance in appearances:
-            listing.add(appearance)
+    try:
+        with (
+            _on_interrupt(frames.stop) as interrupts,
+            output.progress("Watching", frames.length, "frames") as advance,
+            closing(video.watch(engine, frames, false_accept_rate, out, advance)) as appearances,
+        ):
+            if live:
+                output.note(f"Watching camera {source}. Press Ctrl-C to stop.")
+            for appearance in appearances:
+                listing.add(appearance)
+    except PhotoError:
+        if listing.started:  # what was seen before the damage still counts
+            listing.finish()
+        raise
     listing.finish()
     if interrupts and not live:
         raise typer.Exit(_INTERRUPTED)
@@ -68,25 +79,25 @@ class _Listing:
 
     def __init__(self, format: Format, names: Sequence[str]) -> None:
         self._format = format
-        width = max(map(output.text_width, [*names, "unknown"]))
+        width = max(map(output.text_width, [*(f"{name}?" for name in names), "unknown"]))
         self._widths = width, 10, 10, width, 0
-        self._empty = True
+        self.started = False
 
     def add(self, seen: "Appearance") -> None:
-        if self._empty:
+        if not self.started:
             self._header()
-        self._empty = False
+        self.started = True
         if self._format is Format.json:
             output.emit_json(asdict(seen))
         elif self._format is Format.csv:
             output.emit_csv(getattr(seen, field) for field in _FIELDS)
         else:
             times = _clock(seen.start), _clock(seen.end)
-            cells = seen.name or "unknown", *times, seen.nearest, seen.false_accept_rate
+            cells = seen.label, *times, seen.nearest, seen.false_accept_rate
             output.emit_row(cells, self._widths)
 
     def finish(self) -> None:
-        if self._empty:
+        if not self.started:
             if self._format is Format.csv:
                 self._header()
             output.note("No face appeared.")
@@ -98,8 +109,37 @@ class _Listing:
             output.emit_row([field.upper().replace("_", " ") for field in _FIELDS], self._widths)
 
 
-def _clock(seconds: float) -> str:
+class _People:
+    """Prints a line for each person at the end."""
+
+    def __init__(self, format: Format, names: Sequence[str]) -> None:
+        self._format, self._names = format, names
+        self._seen: list[Appearance] = []
+        self.started = False
+
+    def add(self, seen: "Appearance") -> None:
+        self._seen.append(seen)
+        self.started = True
+
+    def finish(self) -> None:
+        from eigenfaces.video.people import Presence, by_person
+
+        people = by_person(self._seen, self._names)
+        header, rows = [field.name for field in fields(Presence)], map(astuple, people)
+        if self._format is Format.json:
+            for person in people:
+                output.emit_json(asdict(person))
+        elif self._format is Format.csv:
+            output.emit_rows(self._format, header, rows)
+        else:
+            clocked = [(*row[:3], f"{row[3]:.1f}", *map(_clock, row[4:])) for row in rows]
+            output.emit_table(header, clocked)
+
+
+def _clock(seconds: float | None) -> str | None:
     """As a video player shows it: 0:01:05.3."""
+    if seconds is None:
+        return None
     minutes, tenths = divmod(round(seconds * 10), 600)
     return f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}"
 
@@ -113,7 +153,10 @@ def _on_interrupt(stop: Callable[[], None]) -> Iterator[list[int]]:
         received.append(number)
         stop()
 
-    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    numbers = [getattr(signal, name) for name in _STOPS if hasattr(signal, name)]
+    # One that is ignored, as under nohup, stays so.
+    numbers = [number for number in numbers if signal.getsignal(number) != signal.SIG_IGN]
+    before = {number: signal.signal(number, handle) for number in numbers}
     try:
         yield received
     finally:

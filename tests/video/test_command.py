@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.helpers import run, run_csv, run_json, start
-from tests.recognizer.helpers import STRANGER, photo
+from tests.recognizer.helpers import PEOPLE, STRANGER, photo
 from tests.video.helpers import RATE, actor, ffmpeg, film, read_frames
 
 
@@ -22,7 +22,8 @@ def test_the_three_formats():
     lines, rows = run_json("watch", "two.mp4"), run_csv("watch", "two.mp4")
     assert [[*line.values()][:3] for line in lines] == [["s5", 0, 0.6], [None, 0.6, 1.2]]
     assert [[*row.values()][:3] for row in rows] == [["s5", "0.0", "0.6"], ["", "0.6", "1.2"]]
-    assert [*lines[0]] == [*rows[0]] == ["name", "start", "end", "nearest", "false_accept_rate"]
+    assert [*rows[0]] == ["name", "start", "end", "nearest", "false_accept_rate"]
+    assert [*lines[0]] == [*rows[0], "suggestion"]
     assert lines[0]["false_accept_rate"] <= 0.01 < lines[1]["false_accept_rate"]
     assert [line.split()[:3] for line in run("watch", "two.mp4").stdout.splitlines()] == [
         ["NAME", "START", "END"],
@@ -31,9 +32,31 @@ def test_the_three_formats():
     ]
 
 
-def test_the_rate_can_be_set():
+def test_by_person_lists_everyone():
+    visits = actor("s5", 0, 0.6), actor(STRANGER, 0.6, 1), actor("s5", 2, 2.4)
+    lines = run_json("watch", film("visits.mp4", visits, 2.4), "--by-person")
+    assert [*lines[0]] == ["name", "status", "appearances", "seconds", "first", "last"]
+    assert [*lines[0].values()] == ["s5", "seen", 2, 1, 0, 2.4]
+    assert [*lines[-1].values()] == [None, "unknown", 1, 0.4, 0.6, 1]
+    assert {line["name"]: line["status"] for line in lines[1:-1]} == dict.fromkeys(
+        PEOPLE[1:], "not seen"
+    )
+
+
+def test_by_person_reports_what_came_before_a_cut():
+    path = film(Path("cut.avi"), [actor("s5", 0, 2)], 2)
+    os.truncate(path, path.stat().st_size // 2)
+    result = run("watch", path, "--by-person", code=1)
+    header, seen, absent, *_ = (line.split() for line in result.stdout.splitlines())
+    assert (header[0], seen[:3], seen[4]) == ("NAME", ["s5", "seen", "1"], "0:00:00.0")
+    assert absent[1:] == ["not", "seen", "0", "0.0", "-", "-"]
+    assert "cut short" in result.stderr
+
+
+def test_a_likely_face_that_fails_the_rate_is_suggested():
     (line,) = run_json("watch", "clip.mp4", "--false-accept-rate", 1e-40)
-    assert (line["name"], line["nearest"]) == (None, "s5")
+    assert (line["name"], line["nearest"], line["suggestion"]) == (None, "s5", "s5")
+    assert "s5?  " in run("watch", "clip.mp4", "--false-accept-rate", 1e-40).stdout
 
 
 def test_nobody_is_a_result():
@@ -53,7 +76,7 @@ def test_nobody_is_a_result():
         ("99999999999999999999", "cannot be opened"),
         ("clip.mp4 --out out.png", "must end in one of .mp4"),
         ("clip.mp4 --out notes.txt/out.mp4", "out.mp4: cannot be written"),
-        ("clip.mp4 --out \udcff.mp4", "valid UTF-8"),
+        ("clip.mp4 --out notes.mp4", "notes.mp4: exists and is not a video"),
         ("clip.mp4 --out clip.mp4", "the video being read"),
         ("clip.mp4 --out new/../clip.mp4", "the video being read"),
         ("link.mp4 --out clip.mp4", "the video being read"),
@@ -63,6 +86,7 @@ def test_nobody_is_a_result():
 def test_mistakes_are_explained_and_change_nothing(clip, line, message):
     Path("empty.mp4").touch()
     Path("notes.txt").write_text("Not a video.\n" * 500)
+    shutil.copy("notes.txt", "notes.mp4")
     Path("link.mp4").symlink_to("clip.mp4")
     shutil.copy(photo("s5", 1), "photo.png")
     before = sorted(Path().iterdir())
@@ -85,12 +109,25 @@ def test_opencv_and_ffmpeg_say_nothing_themselves(source, message):
     assert (process.returncode, stdout, message in line) == (1, "", True)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_leaves_a_video_that_plays(number):
-    film("once.mp4", [actor("s5", 0, 0.6), actor("s6", 0.6, 2.4)], 2.4)
-    Path("parts.txt").write_text("file once.mp4\n" * 100)
-    ffmpeg("-f", "concat", "-i", "parts.txt", "-c", "copy", "long.mp4")
-    with start("watch", "long.mp4", "--out", "out/marked.mp4", "--format", "csv") as process:
+@pytest.fixture(scope="module")
+def long_video(tmp_path_factory):
+    once = tmp_path_factory.mktemp("long") / "once.mp4"
+    film(once, [actor("s5", 0, 0.6), actor("s6", 0.6, 2.4)], 2.4)
+    return ffmpeg("-stream_loop", 99, "-i", once, "-c", "copy", once.with_name("long.mp4"))
+
+
+def test_a_closed_pipe_leaves_an_earlier_video_as_it_was(long_video, clip):
+    with start("watch", long_video, "--out", "clip.mp4") as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert "Traceback" not in process.stderr.read()
+    assert Path("clip.mp4").read_bytes() == clip.read_bytes()
+    assert list(Path().iterdir()) == [Path("clip.mp4")]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP])
+def test_an_interrupted_run_leaves_a_video_that_plays(long_video, number):
+    with start("watch", long_video, "--out", "out/marked.mp4", "--format", "csv") as process:
         assert process.stdout.readline().startswith("name,")
         process.send_signal(number)
         rows = [line.split(",") for line in process.stdout]
