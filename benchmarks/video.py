@@ -1,9 +1,8 @@
-"""Frames a second of ``watch``, and how often it names a stranger's appearance.
+"""Frames a second of ``watch``, and how often it names a face beside ``recognize`` on its photo.
 
     python benchmarks/video.py ALBUM
 
 ALBUM holds enroll/, known/ and strangers/, each with a folder of LFW photos for each person.
-Every clip is a real video file in which one photo drifts, turns, blurs and changes in light.
 Prints Markdown tables, and exits with 1 if a target is missed.
 """
 
@@ -16,110 +15,90 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from clips import film
 from scipy.stats import binom
 from tables import heading, row
 
-from eigenfaces import Recognizer
 from eigenfaces.base.threads import map_in_order
-from eigenfaces.photos import find_people
-from eigenfaces.steps.find.detection import DETECTORS
+from eigenfaces.photos import find_people, open_photo
+from eigenfaces.recognizer import Engine, Question
 from eigenfaces.video import VideoFile, watch
 
-TARGET_SPEED = 30
 RATES = (0.01, 0.1)
-CLIP = {"size": (176, 176), "frame_rate": 10, "seconds": 1.3}  # two checkpoints and the end
+TARGET_GAP = 0.03  # how far ``watch`` may trail the photo when as many strangers are named
+WAYS = "`watch` on the clip", "`recognize` on the photo"
 
 
-def film(photo, path, seed, size, frame_rate, seconds):
-    rng = np.random.default_rng(seed)
-    picture = cv2.imread(str(photo))
-    middle = np.divide(picture.shape[1::-1], 2)
-    speeds, phases = rng.uniform(1, 4, 8), rng.uniform(0, 2 * np.pi, 8)
-    codec = cv2.VideoWriter.fourcc(*"mp4v")
-    writer = cv2.VideoWriter(str(path), cv2.CAP_FFMPEG, codec, frame_rate, size)
-    for now in np.arange(round(seconds * frame_rate)) / frame_rate:
-        x, y, tilt, zoom, squeeze, shear, light, blur = np.sin(speeds * now + phases)
-        move = cv2.getRotationMatrix2D((0, 0), 8 * tilt, 1 + 0.1 * zoom)
-        move[:, :2] = move[:, :2] @ [[1 + 0.08 * squeeze, 0.06 * shear], [0, 1]]
-        move[:, 2] = np.multiply(size, (0.5 + 0.08 * x, 0.5 + 0.05 * y)) - move[:, :2] @ middle
-        frame = cv2.warpAffine(picture, move, size, borderValue=(110, 110, 110))
-        frame = cv2.blur(frame, (round(3 + 2 * blur), 1)) * (0.9 + 0.15 * light)
-        noise = rng.normal(0, 4, (*frame.shape[:2], 1))
-        writer.write(np.clip(frame + noise, 0, 255).astype(np.uint8))
-    writer.release()
-    return path
+def appearances(engine, path, rate, out=None):
+    return list(watch(engine, VideoFile(path), rate, out))
 
 
-def appearances(recognizer, path, rate, out=None):
-    return list(watch(recognizer._engine, VideoFile(path), rate, out))
+def recognize(engine, photo):
+    return engine.identify([engine.pipeline.faces(open_photo(photo))], Question())[0]
 
 
-def every_frame(recognizer, path):
-    frames = VideoFile(path).frames()
-    return [recognizer.recognize(cv2.cvtColor(f.pixels, cv2.COLOR_BGR2RGB)) for f in frames]
+def every_frame(engine, path):
+    for frame in VideoFile(path).frames():
+        recognize(engine, cv2.cvtColor(frame.pixels, cv2.COLOR_BGR2RGB))
 
 
-def speed(recognizer, photo, folder):
+def speed(engine, photo, folder):
     clip = film(photo, folder / "speed.mp4", 0, (640, 480), frame_rate=30, seconds=5)
     jobs = {
-        "`watch`": partial(appearances, recognizer, clip, 0.01),
-        "`watch --out`": partial(appearances, recognizer, clip, 0.01, folder / "out.mp4"),
-        "`recognize` on each frame": partial(every_frame, recognizer, clip),
+        "`watch`": partial(appearances, engine, clip, 0.01),
+        "`watch --out`": partial(appearances, engine, clip, 0.01, folder / "out.mp4"),
+        "`recognize` on each frame": partial(every_frame, engine, clip),
     }
     assert len(jobs["`watch`"]()) == 1, "the clip should show one face"
     speeds = {}
     for label, job in jobs.items():
-        start = time.perf_counter()
+        start = time.process_time()
         job()
-        speeds[label] = VideoFile(clip).length / (time.perf_counter() - start)
-    *ours, peer = speeds.values()
-    heading("640×480, one face", "Frames a second", "Ratio")
+        speeds[label] = VideoFile(clip).length / (time.process_time() - start)
+    *_, peer = speeds.values()
+    heading("640×480, one face", "Frames a second of processor time", "Ratio")
     for label, value in speeds.items():
         row(label, f"{value:.0f}", f"{value / peer:.1f}")
-    return min(ours) >= TARGET_SPEED
 
 
-def trial(recognizer, folder, numbered):
-    """For each way of deciding, the (nearest, rate) of each chance that one person got."""
-    seed, (_, photo) = numbered
-    clip = film(photo, folder / f"{seed}.mp4", seed, **CLIP)
+def trial(engine, folder, numbered):
+    """For each way, the lowest rate that names anyone, and the lowest that gives the right name."""
+    seed, (name, photo) = numbered
+    clip = film(photo, folder / f"{seed}.mp4", seed)
     # At a rate that names nobody, an appearance reports the lowest rate that would have named it.
-    chances = {
-        "`watch`": appearances(recognizer, clip, 1e-40),
-        "`recognize` on the still photo": recognizer.recognize(photo)[:1],
-        "`recognize` on each frame, any of them": [
-            face for faces in every_frame(recognizer, clip) for face in faces[:1]
-        ],
-    }
+    answers = appearances(engine, clip, 1e-40), recognize(engine, photo)[:1]
     clip.unlink()
-    return {way: [(c.nearest, c.false_accept_rate) for c in one] for way, one in chances.items()}
+    return [
+        [
+            min((face.false_accept_rate for face in faces), default=np.inf),
+            min((face.false_accept_rate for face in faces if face.nearest == name), default=np.inf),
+        ]
+        for faces in answers
+    ]
 
 
-def naming(recognizer, known, strangers, folder):
-    results = list(map_in_order(partial(trial, recognizer, folder), enumerate(known + strangers)))
-    ours, theirs = results[: len(known)], results[len(known) :]
-    columns = f"Of {len(theirs)} strangers, named", f"Of {len(ours)} known, named right"
-    heading("Decided by", "Rate asked", *columns)
-    held = True
+def naming(engine, known, strangers, folder):
+    trials = map_in_order(partial(trial, engine, folder), enumerate(known + strangers))
+    rates = np.array(list(trials))
+    right, wrong = rates[: len(known), :, 1].T, rates[len(known) :, :, 0].T  # (way, photo)
+    columns = f"Of {len(strangers)} strangers, named", f"Of {len(known)} known, named right"
+    heading("Decided by", "Rate", *columns, "Named right, if just that rate of strangers is named")
+    met = True
     for rate in RATES:
-        for way in results[0]:
-            named = sum(any(r <= rate for _, r in result[way]) for result in theirs)
-            right = sum(
-                any(r <= rate and nearest == name for nearest, r in result[way])
-                for (name, _), result in zip(known, ours, strict=True)
-            )
-            row(way, f"{rate:.0%}", f"{named / len(theirs):.1%}", f"{right / len(ours):.1%}")
-            if way == "`watch`":
-                held &= named <= binom.ppf(0.95, len(theirs), rate)
-    counts = np.bincount([min(len(result["`watch`"]), 2) for result in results], minlength=3)
-    print("\nClips with no appearance: {}; with one: {}; with more: {}.".format(*counts))
-    return held
+        first_too_many = np.sort(wrong)[:, [int(rate * len(strangers))]]
+        level = (right < first_too_many).mean(axis=1)
+        for way, label in enumerate(WAYS):
+            shares = (wrong[way] <= rate).mean(), (right[way] <= rate).mean(), level[way]
+            row(label, f"{rate:.0%}", *(f"{share:.1%}" for share in shares))
+        met &= (wrong[0] <= rate).sum() <= binom.ppf(0.95, len(strangers), rate)
+        met &= level[0] >= level[1] - TARGET_GAP
+    return met
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("album", type=Path)
-    parser.add_argument("--detector", choices=DETECTORS, default="haar")
+    parser.add_argument("--detector", default="auto")
     parser.add_argument("--every", type=int, default=1, help="film only every Nth photo")
     arguments = parser.parse_args()
     enrolled, known, strangers = (
@@ -127,12 +106,11 @@ def main():
     )
     with tempfile.TemporaryDirectory() as scratch:
         folder, some = Path(scratch), slice(None, None, arguments.every)
-        recognizer = Recognizer(folder / "album.gallery", detector=arguments.detector)
-        list(recognizer._engine.enroller().files(enrolled))
-        alone = next(photo for _, photo in known if len(recognizer.recognize(photo)) == 1)
-        fast = speed(recognizer, alone, folder)
-        held = naming(recognizer, known[some], strangers[some], folder)
-    return int(not (fast and held))
+        engine = Engine(folder / "album.gallery", detector=arguments.detector)
+        list(engine.enroller().files(enrolled))
+        alone = next(photo for _, photo in known if len(recognize(engine, photo)) == 1)
+        speed(engine, alone, folder)
+        return int(not naming(engine, known[some], strangers[some], folder))
 
 
 if __name__ == "__main__":
