@@ -1,7 +1,6 @@
 """``eigenfaces recognize``."""
 
 import re
-from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -57,7 +56,7 @@ def recognize(
     scheduler: options.SchedulerOption = None,
 ) -> None:
     """Name the faces in photos, or say that they are unknown."""
-    from eigenfaces.photos import OutputFolder
+    from eigenfaces.photos import OutputFolder, find_inputs
     from eigenfaces.recognizer import Engine, Question
 
     engine = Engine(gallery, model=model, detector=detector, min_face=min_face)
@@ -66,9 +65,10 @@ def recognize(
     marked, copies = (OutputFolder(root) if root else None for root in (annotate, copy_to))
     outputs = [root for root in (annotate, copy_to) if root]
     asked = Question(false_accept_rate, top or 0, neighbors)
-    results = engine.recognize_all(_inputs(paths, outputs), asked, jobs=jobs, scheduler=scheduler)
+    photos = find_inputs(paths, outputs)
+    results = engine.recognize_all(photos, asked, jobs=jobs, scheduler=scheduler)
     seen = failed = False
-    bar = output.progress("Recognising", lambda: sum(1 for _ in _inputs(paths, outputs)))
+    bar = output.progress("Recognising", lambda: sum(1 for _ in find_inputs(paths, outputs)))
     with closing(results), bar as advance:
         for result in results:
             if result.error and result.path and _VIDEO_SUFFIX.fullmatch(result.path.suffix):
@@ -84,16 +84,6 @@ def recognize(
     listing.finish()
     if failed:
         raise typer.Exit(1)
-
-
-def _inputs(paths: list[Path], outputs: list[Path]) -> Iterable[Path]:
-    """The photos under ``paths``, without any that this command writes or wrote below them."""
-    from eigenfaces.photos import find_photos
-
-    photos = find_photos(paths, exclude=outputs)
-    if any(path.resolve().is_relative_to(root.resolve()) for root in outputs for path in paths):
-        return list(photos)  # copies will land among the inputs, so list those first
-    return photos
 
 
 def _write_copies(

@@ -112,11 +112,20 @@ def test_copies_inside_the_input_are_not_read_back(mixed):
         assert marked.getchannel("R") != marked.getchannel("B")
 
 
-def test_annotating_in_place_overwrites_nothing(here):
+def test_annotating_in_place_overwrites_nothing_and_does_not_grow(here):
     original = copy(photo("s5", 1), here / "in/a.png")
-    assert len(run_json("recognize", "in", "--annotate", "in")) == 1
-    assert len(files(here / "in")) == 2
+    for _ in range(2):
+        assert len(run_json("recognize", "in", "--annotate", "in")) == 1
+        assert files(here / "in") == ["a (2).png", "a.png"]
     assert original.read_bytes() == photo("s5", 1).read_bytes()
+
+
+@pytest.mark.parametrize("flag", ["--annotate", "--copy-to"])
+def test_a_link_to_itself_is_an_error_as_input_or_output(here, flag):
+    (here / "loop").symlink_to("loop")
+    lines = run_json("recognize", "loop", photo("s5", 1), flag, "out", code=1)
+    assert [line["status"] for line in lines] == ["error", "ok"]
+    assert "Error: loop" in run("recognize", photo("s5", 1), flag, "loop", code=1).stderr
 
 
 def test_a_copy_that_fails_is_reported_and_the_rest_go_on(here):
