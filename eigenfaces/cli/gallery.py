@@ -82,7 +82,9 @@ def rename(
     format: options.FormatOption = Format.table,
 ) -> None:
     """Give someone another name."""
-    _open(gallery).rename(old, new, merge=merge)
+    store = _open(gallery)
+    store.file.check()
+    store.rename(old, new, merge=merge)
     output.emit_record(format, {"old": old, "new": new}, f"{old} is now {new}.")
 
 

@@ -147,11 +147,14 @@ def _clock(seconds: float | None) -> str | None:
 @contextmanager
 def _on_interrupt(stop: Callable[[], None]) -> Iterator[list[int]]:
     """Make Ctrl-C call ``stop``, so that work ends between frames. Yields the signals received."""
+    from eigenfaces.storage.database import in_a_hurry
+
     received: list[int] = []
 
     def handle(number: int, _: object) -> None:
         received.append(number)
         stop()
+        in_a_hurry.set()  # or a locked gallery would hold up the frame in hand
 
     numbers = [getattr(signal, name) for name in _STOPS if hasattr(signal, name)]
     # One that is ignored, as under nohup, stays so.
@@ -160,5 +163,6 @@ def _on_interrupt(stop: Callable[[], None]) -> Iterator[list[int]]:
     try:
         yield received
     finally:
+        in_a_hurry.clear()
         for number, handler in before.items():
             signal.signal(number, handler)

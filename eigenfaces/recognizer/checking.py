@@ -25,8 +25,8 @@ class Finding:
 def check_gallery(engine: Engine) -> list[Finding]:
     """Every finding, the kinds that cause wrong names first."""
     gallery, enrolled, findings = engine.gallery, engine.enrolled, []
+    gallery.file.check()  # first, since meeting a new model writes to the file
     with enrolled.current() as matcher:
-        gallery.file.check()
         names = list(gallery.names().values())
         for name in (*names, None):
             for face in gallery.faces(name):

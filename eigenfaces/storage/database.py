@@ -37,6 +37,9 @@ _CAUSES = {
     sqlite3.SQLITE_IOERR: "met a disk error; is the disk full? What was saved before is kept.",
 }
 
+#: While this is set, no wait for a lock is long. It is for a caller that catches Ctrl-C itself.
+in_a_hurry = threading.Event()
+
 _log = logging.getLogger(__name__)
 
 
@@ -157,7 +160,9 @@ class Database:
                     f"{self.path} was written by a newer version of eigenfaces ({schema.noun} "
                     f"format {version}; this version reads up to {newest}). Upgrade eigenfaces."
                 )
-            if version and not self._checked and size <= _LARGEST_CHECKED_BYTES:
+            # An older file is checked at any size, since bringing it up to date changes it.
+            is_due = size <= _LARGEST_CHECKED_BYTES or version < newest
+            if version and is_due and not self._checked:
                 self._check(db, version)
             _strict(db)
             yield db if version == newest else self._migrated(db, version, write)
@@ -243,7 +248,8 @@ class _Patient(sqlite3.Connection):
                 waited = time.monotonic() - started
                 # SQLite gives up at once when each of two programs would wait for the other.
                 hopeless = time.monotonic() - tried < _SECONDS_PER_TRY / 4
-                if _code(error) != sqlite3.SQLITE_BUSY or hopeless or waited > _PATIENCE_SECONDS:
+                patience = _QUIET_SECONDS if in_a_hurry.is_set() else _PATIENCE_SECONDS
+                if _code(error) != sqlite3.SQLITE_BUSY or hopeless or waited > patience:
                     raise
             if waited > _QUIET_SECONDS and not told:
                 _log.warning("Waiting for another program to finish with %s.", self.path)

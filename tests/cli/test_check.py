@@ -1,5 +1,11 @@
 import shlex
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
+import pytest
+
+from eigenfaces.storage import database
 from tests.cli.helpers import run, run_csv, run_json
 from tests.recognizer.helpers import STRANGER, photo, photos
 
@@ -31,3 +37,19 @@ def test_each_mistake_is_reported_with_a_command_that_mends_it(here):
 
 def test_a_missing_gallery_says_how_to_enrol(tmp_path):
     assert "enroll" in run("gallery", "check", "--gallery", tmp_path / "none", code=1).stderr
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("line", ["check", "remove s5", "rename s5 Ada"])
+def test_a_large_damaged_gallery_is_reported_unchanged(tmp_path, monkeypatch, version, line):
+    monkeypatch.setattr(database, "_LARGEST_CHECKED_BYTES", 0)
+    fixture = Path(__file__).parents[1] / "storage" / "fixtures" / f"version-{version}.gallery"
+    path, whole = tmp_path / "large.gallery", fixture.read_bytes()
+    path.write_bytes(whole)
+    with closing(sqlite3.connect(path)) as db:
+        query = "SELECT rootpage FROM sqlite_master WHERE name = 'faces_by_path'"
+        (page,) = db.execute(query).fetchone()
+    at = whole.index(b"/photos/s35", (page - 1) * 16384)  # in an index that no command here reads
+    path.write_bytes(damaged := whole[:at] + b"/photos/s36" + whole[at + 11 :])
+    assert "is damaged" in run("gallery", *line.split(), "--gallery", path, code=1).stderr
+    assert path.read_bytes() == damaged

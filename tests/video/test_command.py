@@ -1,10 +1,14 @@
 import os
 import shutil
 import signal
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from eigenfaces.storage import database
+from eigenfaces.video.tracker import Tracker
 from tests.cli.helpers import run, run_csv, run_json, start
 from tests.recognizer.helpers import PEOPLE, STRANGER, photo
 from tests.video.helpers import RATE, actor, ffmpeg, film, read_frames
@@ -137,3 +141,20 @@ def test_an_interrupted_run_leaves_a_video_that_plays(long_video, number):
     last = max(float(row[2]) for row in rows)
     assert last * RATE - 1 <= len(read_frames("out/marked.mp4")) < 100 * 2.4 * RATE
     assert [path.name for path in Path("out").iterdir()] == ["marked.mp4"]
+
+
+def test_ctrl_c_ends_a_wait_for_a_gallery_that_is_locked_part_way(watcher, monkeypatch):
+    gallery, step = shutil.copy(watcher.gallery.path, "copy.gallery"), Tracker.step
+    with closing(sqlite3.connect(gallery, isolation_level=None)) as other:
+
+        def lock_and_step(tracker, frame):
+            if not other.in_transaction:
+                other.execute("BEGIN EXCLUSIVE")
+            return step(tracker, frame)
+
+        monkeypatch.setattr(Tracker, "step", lock_and_step)
+        monkeypatch.setattr(database, "_QUIET_SECONDS", 0.3)
+        monkeypatch.setattr(database._log, "warning", lambda *_: signal.raise_signal(signal.SIGINT))
+        monkeypatch.setattr(database, "_PATIENCE_SECONDS", float("inf"))
+        result = run("watch", "clip.mp4", "--gallery", gallery, code=1)
+    assert "held by another program" in result.stderr
