@@ -31,6 +31,16 @@ def stems(lines):
     return [os.path.basename(line["path"]).removesuffix(".png") for line in lines]  # noqa: PTH119
 
 
+def test_a_sheet_replaces_only_an_earlier_picture_and_never_a_photo(faces, folder, tmp_path):
+    (tmp_path / "notes.png").write_text("Not a picture.")
+    for path in (tmp_path / "notes.png", folder / f"{next(iter(faces))}.png"):
+        before = path.read_bytes()
+        assert "another name" in run("library", "groups", "--sheet", path, code=1).stderr
+        assert path.read_bytes() == before
+    for _ in range(2):
+        run("library", "groups", "--sheet", "groups.png")
+
+
 def test_from_an_unsorted_folder_to_someones_photos(faces, tmp_path):
     (listed,) = run_json("library", "groups", "--min-size", "1", "--sheet", "groups.png")
     groups = listed["groups"]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from eigenfaces.base.errors import PhotoError
 from eigenfaces.base.names import counted
 from eigenfaces.cli import options, output
 from eigenfaces.cli.library.opening import open_library
@@ -32,6 +33,8 @@ def groups(
 ) -> None:
     """List the unnamed faces by person, the largest group first."""
     with open_library(gallery) as catalogue:
+        if sheet and catalogue.photo_at(sheet):
+            raise PhotoError(f"{sheet}: one of the library's photos. Choose another name.")
         catalogue.regroup()
         found = catalogue.groups(
             min_size, 1 if format is Format.table and not sheet else None
