@@ -9,7 +9,8 @@ from eigenfaces.pca.basis import Basis
 from eigenfaces.pca.centring import centre, check_spread, float_type
 from eigenfaces.pca.fit import make_basis
 from eigenfaces.pca.goal import make_goal
-from eigenfaces.pca.linalg import add_products, is_accurate, leading_eigenvectors, precisions
+from eigenfaces.pca.lanczos import leading_eigenvectors
+from eigenfaces.pca.linalg import add_products, is_accurate, precisions
 
 
 class BatchFit:

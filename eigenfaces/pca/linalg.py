@@ -28,6 +28,13 @@ def product(left: NDArray, right: NDArray) -> NDArray:
     return get_blas_funcs("gemm", (a, b))(1.0, a, b, trans_a=transpose_a, trans_b=transpose_b)
 
 
+def symmetric_product(matrix: NDArray, columns: NDArray) -> NDArray:
+    """``matrix @ columns``, from the lower triangle."""
+    from scipy.linalg import get_blas_funcs
+
+    return get_blas_funcs("symm", (matrix,))(1.0, matrix, columns, lower=True)
+
+
 def orthonormal(columns: NDArray) -> NDArray:
     """Gram-Schmidt, in effect. A column that adds no direction is given a new one."""
     from scipy.linalg import qr
@@ -35,7 +42,18 @@ def orthonormal(columns: NDArray) -> NDArray:
     return qr(columns, mode="economic", overwrite_a=True, check_finite=False)[0]
 
 
-def leading_eigenvectors(matrix: NDArray, goal: Goal) -> tuple[NDArray, NDArray]:
+def straightened(columns: NDArray) -> NDArray:
+    """``orthonormal`` at a third of the cost, for columns that are nearly at right angles already.
+
+    If AᵀA = RᵀR (Cholesky), then AR⁻¹ is orthonormal. Overwrites ``columns``.
+    """
+    from scipy.linalg import cholesky, get_blas_funcs
+
+    triangle = cholesky(product(columns.T, columns), overwrite_a=True, check_finite=False)
+    return get_blas_funcs("trsm", (columns,))(1.0, triangle, columns, side=1, overwrite_b=True)
+
+
+def eigenvectors(matrix: NDArray, goal: Goal) -> tuple[NDArray, NDArray]:
     """The (k,) largest eigenvalues and their (k, size) eigenvectors. Overwrites ``matrix``."""
     from scipy.linalg import eigh
 

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from eigenfaces.pca.centring import Centred
 from eigenfaces.pca.goal import Goal
+from eigenfaces.pca.lanczos import leading_eigenvectors
 from eigenfaces.pca.linalg import (
     add_products,
     is_accurate,
-    leading_eigenvectors,
     orthonormal,
     precisions,
     product,
+    straightened,
     svd,
 )
 
@@ -38,7 +39,8 @@ def by_eigh(data: Centred, goal: Goal, rng: Generator) -> tuple[NDArray, NDArray
         axes[columns] = product(block.T, mixtures.T)
     # Dividing by length would do in exact arithmetic, but a weak axis picks up a trace of the
     # strong ones, and where λ = 0 the vector Xᵀu has no direction at all.
-    return squares, orthonormal(axes).T
+    trace_is_slight = squares[-1] > 1000 * np.finfo(data.dtype).eps * squares[0]
+    return squares, (straightened if trace_is_slight else orthonormal)(axes).T
 
 
 def by_svd(data: Centred, goal: Goal, rng: Generator) -> tuple[NDArray, NDArray]:
