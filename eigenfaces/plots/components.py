@@ -9,6 +9,7 @@ from eigenfaces.base.errors import ModelError
 from eigenfaces.base.names import counted
 from eigenfaces.model import Model
 from eigenfaces.plots.sheet import MARGIN, ORANGE, ROOM, TOP, Sheet, percent
+from eigenfaces.plots.space import Fitted, Shape, space_of
 from eigenfaces.steps.align.crop import CROP_SHAPE
 from eigenfaces.steps.describe.descriptors import PatchView
 from eigenfaces.steps.project.face_space import FACE_SHAPE, FACE_WINDOW
@@ -17,11 +18,15 @@ _COLUMNS, _ROWS, _GAP, _CAPTION = 8, 3, 8, 26
 _PROTOTYPES_A_ROW = 24
 
 
-def plot_eigenfaces(model: Model) -> Figure:
-    """The mean face and the leading eigenfaces, each with its share of the variance."""
-    basis = model.face_space.basis
+def plot_eigenfaces(model: Fitted, shape: Shape | None = None) -> Figure:
+    """The mean face and the leading eigenfaces, each with its share of the variance.
+
+    ``model`` may be a fitted PCA, whose rows were pictures of ``shape``, as (height, width).
+    """
+    space = space_of(model, shape)
+    basis, smoothing = space.basis, space.interpolation
     width = (ROOM + _GAP) / _COLUMNS - _GAP
-    height = width * FACE_SHAPE[0] / FACE_SHAPE[1]
+    height = width * space.shape[0] / space.shape[1]
     # The mean face takes the first two columns of the first two rows.
     places = [place for place in np.ndindex(_ROWS, _COLUMNS) if max(place) >= 2]
     places = places[: len(basis.components)]
@@ -29,17 +34,20 @@ def plot_eigenfaces(model: Model) -> Figure:
 
     sheet = Sheet(TOP + max(places[-1][0] + 1, 2) * (height + _CAPTION) + 12)
     sheet.heading(
+        space.source,
         "A face is the mean face plus a mix of eigenfaces",
         "An eigenface brightens a face where it is above mid-grey, and darkens it elsewhere.",
         "Under each is its share of the variance among the training faces. "
         f"Together: {percent(shares.sum())}.",
     )
     large = 2 * width + _GAP
-    sheet.picture(MARGIN, TOP, large, basis.mean.reshape(FACE_SHAPE))
+    levels = (0, 255) if isinstance(model, Model) else (basis.mean.min(), basis.mean.max())
+    sheet.picture(MARGIN, TOP, large, space.picture(basis.mean, *levels), interpolation=smoothing)
     sheet.write(MARGIN, TOP + large * height / width + 16, "The mean face", 12)
     for index, (row, column) in enumerate(places):
         x, y = MARGIN + column * (width + _GAP), TOP + row * (height + _CAPTION)
-        sheet.picture(x, y, width, _signed(basis.components[index]).reshape(FACE_SHAPE))
+        eigenface = space.picture(_signed(basis.components[index]))
+        sheet.picture(x, y, width, eigenface, interpolation=smoothing)
         sheet.write(x, y + height + 13, f"{index + 1}: {percent(shares[index])}", room=width)
     return sheet
 
@@ -61,6 +69,8 @@ def plot_patches(model: Model) -> Figure:
     ]
     sheet = Sheet(TOP + sum(heights) + 4)
     sheet.heading(
+        "The model's PCA of small patches, the first step of recognition. "
+        "Its pixel eigenfaces are another.",
         "Recognition looks at eigen-patches",
         "The filters are the principal components of small patches of faces, like those outlined.",
         "A face is described by how much each of its regions looks like each typical patch.",

@@ -16,6 +16,7 @@ from eigenfaces.model.enrolled import Enrolled
 from eigenfaces.pca import BatchFit
 from eigenfaces.plots.lettering import wrapped
 from eigenfaces.plots.sheet import RULE, TOP, Sheet, percent
+from eigenfaces.plots.space import recognition_source
 from eigenfaces.steps.project.face_space import FACE_WINDOW
 from eigenfaces.storage import Gallery
 
@@ -48,6 +49,8 @@ def plot_map(model: Model, gallery: Gallery) -> Figure:
         else ""
     )
     sheet.heading(
+        f"A PCA of this gallery's vectors, which are {recognition_source(model)}. "
+        "Not the pixel eigenfaces.",
         "The gallery on its first two principal axes",
         f"Each dot is a photo. The gallery has {counted(len(dots), 'photo')} "
         f"of {counted(len(people), 'person', 'people')}.{some}",

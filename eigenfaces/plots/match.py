@@ -14,6 +14,7 @@ from eigenfaces.plots.heat import LOWERED, RAISED, heat_picture, tint
 from eigenfaces.plots.inputs import find_face
 from eigenfaces.plots.lettering import wrapped
 from eigenfaces.plots.sheet import FAINT, INK, MARGIN, ROOM, TOP, Sheet
+from eigenfaces.plots.space import recognition_source
 from eigenfaces.steps.align.crop import portrait
 from eigenfaces.steps.decide.verdict import DEFAULT_RATE, check_rate, is_named
 from eigenfaces.storage import Gallery
@@ -59,6 +60,7 @@ def plot_match(
 
     sheet = Sheet(_SUMS_TOP + len(_TERMS) * _LINE + 10)
     sheet.heading(
+        f"Compared by {recognition_source(model)}, not by its pixel eigenfaces.",
         f"Named {neighbours[0].name}" if named else "Unknown: nobody is near enough",
         f"The best score has a false-accept rate of {rate:.3g}, "
         f"which is {'within' if named else 'over'} the limit of {false_accept_rate:g}.",

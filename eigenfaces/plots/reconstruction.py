@@ -14,37 +14,59 @@ from eigenfaces.pca import Basis
 from eigenfaces.photos import PhotoSource
 from eigenfaces.plots.inputs import find_face
 from eigenfaces.plots.sheet import BLUE, FAINT, MARGIN, ORANGE, ROOM, TOP, Sheet
+from eigenfaces.plots.space import Fitted, Shape, pixel_source, space_of
 from eigenfaces.steps.project.face_space import FACE_SHAPE, face_pixels
 
 _STEPS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500)
 _COLUMNS, _GAP, _CAPTION = 6, 10, 46
 _FRAMES = 32
 _TITLE = "A face, rebuilt from more and more eigenfaces"
-_ERROR = "The error is the root-mean-square difference from the photo, in grey levels out of 255."
+_ERROR = "The error is the root-mean-square difference from the photo, in {}."
+_GREY_LEVELS = "grey levels out of 255"
 
 
 def plot_reconstruction(
-    model: Model, photo: PhotoSource, *, face: int = 1, detector: str = "auto"
+    model: Fitted,
+    photo: PhotoSource,
+    shape: Shape | None = None,
+    *,
+    face: int = 1,
+    detector: str = "auto",
 ) -> Figure:
-    """The photo's aligned face, rebuilt from more and more eigenfaces, each with its error."""
-    basis = model.face_space.basis
-    pixels = face_pixels(find_face(model, photo, face, detector).crop)
-    every = len(basis.components)
+    """The photo's aligned face, rebuilt from more and more eigenfaces, each with its error.
+
+    ``model`` may be a fitted PCA, whose rows were pictures of ``shape``, as (height, width).
+    ``photo`` is then one more such picture or row, and is taken as it is.
+    """
+    space = space_of(model, shape)
+    if isinstance(model, Model):
+        pixels = face_pixels(find_face(model, photo, face, detector).crop)
+        levels, unit, digits = (0, 255), _GREY_LEVELS, 1
+    else:
+        pixels = space.row(photo)
+        both = np.concatenate([pixels, space.basis.mean])
+        levels, unit = (both.min(), both.max()), "the units of its pixels"
+        digits = 1 if np.ptp(both) > 50 else 3
+    every = len(space.basis.components)
     counts = [*(count for count in _STEPS if count < every), every]
-    faces, errors = rebuild(basis, pixels, counts)
+    faces, errors = rebuild(space.basis, pixels, counts)
 
     width = (ROOM + _GAP) / _COLUMNS - _GAP
-    height = width * FACE_SHAPE[0] / FACE_SHAPE[1]
+    height = width * space.shape[0] / space.shape[1]
     sheet = Sheet(TOP + (len(counts) // _COLUMNS + 1) * (height + _CAPTION) + 8)
     sheet.heading(
-        _TITLE, "Each eigenface adds one number: how much of it this face contains.", _ERROR
+        space.source,
+        _TITLE,
+        "Each eigenface adds one number: how much of it this face contains.",
+        _ERROR.format(unit),
     )
     titles = [*map(_kept, counts), "The photo"]
-    notes = [*(f"error {error:.1f}" for error in errors), counted(pixels.size, "pixel")]
-    for index, picture in enumerate([*faces, pixels]):
-        row, column = divmod(index, _COLUMNS)
-        x, y = MARGIN + column * (width + _GAP), TOP + row * (height + _CAPTION)
-        sheet.picture(x, y, width, picture.reshape(FACE_SHAPE))
+    notes = [f"error {error:.{digits}f}" for error in errors]
+    notes.append(counted(space.shape[0] * space.shape[1], "pixel"))
+    for index, row in enumerate([*faces, pixels]):
+        line, column = divmod(index, _COLUMNS)
+        x, y = MARGIN + column * (width + _GAP), TOP + line * (height + _CAPTION)
+        sheet.picture(x, y, width, space.picture(row, *levels), interpolation=space.interpolation)
         sheet.write(x, y + height + 15, titles[index], 11, room=width)
         sheet.write(x, y + height + 29, notes[index], 10, FAINT)
     return sheet
@@ -60,13 +82,13 @@ def animate_reconstruction(
     counts = [0, *np.unique(np.rint(np.geomspace(1, every, _FRAMES)).astype(int)).tolist()]
     faces, errors = rebuild(basis, pixels, counts)
 
-    sheet = Sheet(330)
-    sheet.heading(_TITLE, _ERROR)
-    top, width, second = 78, 165, MARGIN + 177
+    sheet = Sheet(340)
+    sheet.heading(pixel_source(model), _TITLE, _ERROR.format(_GREY_LEVELS))
+    top, width, second = 88, 165, MARGIN + 177
     sheet.picture(MARGIN, top, width, pixels.reshape(FACE_SHAPE))
-    sheet.write(MARGIN, 308, "The photo", 12)
+    sheet.write(MARGIN, 318, "The photo", 12)
     (image,) = sheet.picture(second, top, width, faces[0].reshape(FACE_SHAPE)).images
-    caption = sheet.write(second, 308, _kept(0), 12)
+    caption = sheet.write(second, 318, _kept(0), 12)
     chart = sheet.chart(432, top + 18, 256, 182, "Eigenfaces kept", "Error")
     chart.plot(counts, errors, color=BLUE)
     chart.set_xscale("symlog", linthresh=1, linscale=0.3)

@@ -13,7 +13,7 @@ from eigenfaces.plots.lettering import fitted
 
 WIDTH, MARGIN = 720, 26
 ROOM = WIDTH - 2 * MARGIN
-TOP = 92  # where the heading ends
+TOP = 102  # where the heading ends
 INK, FAINT, RULE = "#1b2430", "#5b6675", "#d9dee5"
 BLUE, ORANGE = "#0072b2", "#d55e00"
 
@@ -25,11 +25,12 @@ class Sheet(Figure):
         super().__init__(figsize=(WIDTH / 72, height / 72), dpi=144, facecolor="white")
         self._height = height
 
-    def heading(self, title: str, *lines: str) -> None:
-        """A title, and up to two lines on how to read the picture."""
-        self.write(MARGIN, 38, title, 19)
+    def heading(self, source: str, title: str, *lines: str) -> None:
+        """Which PCA is shown, a title, and up to two lines on how to read the picture."""
+        self.write(MARGIN, 24, source, 10, BLUE)
+        self.write(MARGIN, 48, title, 19)
         for index, line in enumerate(lines):
-            self.write(MARGIN, 58 + 15 * index, line, 10.5, FAINT)
+            self.write(MARGIN, 68 + 15 * index, line, 10.5, FAINT)
 
     def write(
         self,

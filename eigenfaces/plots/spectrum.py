@@ -7,23 +7,27 @@ from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
 from numpy.typing import NDArray
 
 from eigenfaces.base.names import counted
-from eigenfaces.model import Model
 from eigenfaces.plots.sheet import BLUE, INK, ORANGE, RULE, TOP, Sheet, percent
+from eigenfaces.plots.space import Fitted, Shape, space_of
 
 _MARKS = (0.9, 0.95, 0.99)
 
 
-def plot_spectrum(model: Model) -> Figure:
-    """Each eigenface's share of the variance, and the running total, marked at 90, 95 and 99%."""
-    space = model.face_space
-    shares = space.variances.astype(float) / space.total_variance
+def plot_spectrum(model: Fitted, shape: Shape | None = None) -> Figure:
+    """Each eigenface's share of the variance, and the running total, marked at 90, 95 and 99%.
+
+    ``model`` may be a fitted PCA. The ``shape`` of its pictures is only for the heading.
+    """
+    space = space_of(model, shape, as_pictures=False)
+    shares = space.basis.variances.astype(float) / space.basis.total_variance
     numbers, totals = np.arange(1, len(shares) + 1), shares.cumsum()
 
-    sheet = Sheet(400)
+    sheet = Sheet(TOP + 308)
     sheet.heading(
+        space.source,
         "How the variance is shared among the eigenfaces",
-        f"A face here is {counted(len(space.mean), 'pixel')}, but far fewer numbers describe it.",
-        f"The model keeps {counted(len(shares), 'eigenface')}, "
+        f"A face here is {counted(len(space.basis.mean), 'number')}, but far fewer describe it.",
+        f"This PCA keeps {counted(len(shares), 'eigenface')}, "
         f"with {percent(totals[-1])} of the variance among its training faces.",
     )
     each = sheet.chart(94, TOP + 6, 256, 250, "Eigenface", "Share of the variance")

@@ -27,13 +27,13 @@ def explore(browser, tmp_path):
             return page
 
         yield open_page
-    assert [event for event in events if "willReadFrequently" not in str(event)] == [file.as_uri()]
+    assert {event for event in events if "willReadFrequently" not in str(event)} == {file.as_uri()}
 
 
-def assert_shows(page, expected):
+def assert_shows(page, expected, canvas="#face", within=0.6):
     read = "face => face.getContext('2d').getImageData(0, 0, 88, 112).data.join()"
-    shown = np.array(page.locator("#face").evaluate(read).split(",")[::4], float)
-    np.testing.assert_allclose(shown, expected.clip(0, 255), atol=0.6)  # rounded to whole levels
+    shown = np.array(page.locator(canvas).evaluate(read).split(",")[::4], float)
+    np.testing.assert_allclose(shown, expected.clip(0, 255), atol=within)  # rounded to whole levels
 
 
 def test_the_controls_draw_what_the_basis_gives(explore, shipped):
@@ -45,6 +45,9 @@ def test_the_controls_draw_what_the_basis_gives(explore, shipped):
     page.locator("#keep").fill("5")
     five = basis.mean + weights[:5] @ basis.components[:5]
     assert_shows(page, five)
+    assert_shows(page, pixels, "#start")
+    sizes = [page.locator(canvas).bounding_box()["width"] for canvas in ("#start", "#face")]
+    assert sizes[0] == pytest.approx(sizes[1], abs=1) and sizes[0] > 200
     held, error = map(float, re.findall(r"\d+\.\d", page.inner_text("#reading")))
     assert held == pytest.approx(100 * basis.variances[:5].sum() / basis.total_variance, abs=0.06)
     assert error == pytest.approx(np.sqrt(np.mean((five - pixels) ** 2)), abs=0.06)
@@ -53,6 +56,7 @@ def test_the_controls_draw_what_the_basis_gives(explore, shipped):
     page.get_by_role("button", name="The mean face").click()
     page.get_by_label("Eigenface 3", exact=True).fill("-2")
     assert_shows(page, basis.mean - 2 * np.sqrt(basis.variances[2]) * basis.components[2])
+    assert_shows(page, basis.mean, "#start")
     page.get_by_role("button", name="Your photo").click()
     assert_shows(page, five)
 
@@ -66,3 +70,33 @@ def test_a_small_model_works_on_a_phone(explore, model_files):
     assert len(set(page.locator(".weight").all_inner_texts())) > 1
     page.locator("#keep").press("Home")
     assert_shows(page, load_model(model_files["pixels"]).face_space.mean)
+
+
+def test_after_back_the_sliders_agree_with_the_face(explore, model_files):
+    basis = load_model(model_files["pixels"]).face_space.basis
+    page = explore("--model", model_files["pixels"])
+    page.get_by_label("Eigenface 1", exact=True).fill("3.5")
+    page.locator("#keep").fill("2")
+    page.goto("about:blank")
+    page.go_back()
+    kept = int(page.input_value("#keep"))
+    sliders = [float(one.input_value()) for one in page.locator(".slider input").all()]
+    weights = (sliders * np.sqrt(basis.variances))[:kept]
+    assert page.inner_text("#kept") == f"{kept} of 5"
+    # A slider moves in steps of 0.1σ.
+    assert_shows(page, basis.mean + weights @ basis.components[:kept], within=8)
+
+
+@pytest.mark.parametrize(("width", "height"), [(568, 260), (667, 320), (844, 340), (360, 640)])
+def test_on_a_phone_the_face_and_any_control_are_seen_together(explore, model_files, width, height):
+    page = explore("--model", model_files["pixels"])
+    page.set_viewport_size({"width": width, "height": height})
+    uncovered = """one => {
+        const box = one.getBoundingClientRect(), x = box.x + box.width / 2;
+        return [box.top + 2, box.bottom - 2].every(y => document.elementFromPoint(x, y) === one);
+    }"""
+    for control in page.locator(".slider input").all()[2:]:
+        control.evaluate("one => { one.scrollIntoView({block: 'end'}); scrollBy(0, 10); }")
+        for one in (control, page.locator("#face"), page.locator("#keep")):
+            assert one.evaluate(uncovered)
+    assert page.evaluate("document.documentElement.scrollWidth") == width

@@ -59,7 +59,7 @@ def test_a_share_is_never_rounded_to_all_or_nothing():
 def test_each_reconstruction_is_the_best_fit_of_that_many_eigenfaces(shipped):
     figure = plots.plot_reconstruction(shipped, PROBE)
     *rebuilt, photo = pictures(figure)
-    captions = dict(zip(texts(figure)[3::2], texts(figure)[4::2], strict=True))
+    captions = dict(zip(texts(figure)[4::2], texts(figure)[5::2], strict=True))
     assert (photo == face_pixels(find_face(shipped, PROBE).crop).reshape(FACE_SHAPE)).all()
     centred = photo.ravel() - shipped.face_space.mean
     for place, count in ((2, 2), (5, 20), (7, 100)):
@@ -78,7 +78,7 @@ def test_the_animation_ends_on_the_photo_it_was_trained_on(model_files):
 
     def difference(frame):
         animation.seek(frame)
-        grey = np.asarray(animation.convert("L"), float)[110:350]
+        grey = np.asarray(animation.convert("L"), float)[123:363]
         return np.abs(grey[:, 40:230] - grey[:, 261:451]).mean()
 
     assert difference(5) < 3 < 10 < difference(0)
