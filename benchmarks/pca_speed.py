@@ -22,7 +22,7 @@ from eigenfaces.datasets import fetch_lfw
 from eigenfaces.pca.estimator import PCA
 
 # Photos, and the (width, height) of each: the sizes of ORL and of two common cuts of LFW.
-CASES = [(400, (92, 112)), (1288, (47, 62)), (9525, (47, 62))]
+CASES = [(400, (92, 112)), (1289, (47, 62)), (9525, (47, 62))]
 FACE_BOX = (78, 70, 172, 195)
 
 
@@ -34,13 +34,15 @@ def faces(count, size):
     return np.array(rows, dtype=np.float32) / 255
 
 
-def best_time(pca, rows, repeats):
-    times = []
-    for _ in range(repeats):
+def best_times(pair, rows, repeats):
+    """Taking turns, so that other work on the machine falls on both alike."""
+    times = np.empty((repeats, len(pair)))
+    for repeat, place in np.ndindex(times.shape):
+        time.sleep(0.2)  # BLAS threads spin for a while after a fit, and would slow the next
         start = time.perf_counter()
-        pca.fit(rows)
-        times.append(time.perf_counter() - start)
-    return min(times)
+        pair[place].fit(rows)
+        times[repeat, place] = time.perf_counter() - start
+    return times.min(axis=0)
 
 
 def peak_megabytes(pca, rows):
@@ -58,7 +60,7 @@ def worst_error(pca, exact):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--repeats", type=int, default=3, help="timed fits; the best counts")
+    parser.add_argument("--repeats", type=int, default=5, help="timed fits; the best counts")
     repeats = parser.parse_args().repeats
 
     print("Each pair is ours / scikit-learn's.")
@@ -70,7 +72,7 @@ def main():
         for wanted in (150, 0.95):
             pair = PCA(wanted), TheirPCA(wanted)
             memory = [peak_megabytes(pca, rows) for pca in pair]  # also warms both up
-            seconds = [best_time(pca, rows, repeats) for pca in pair]
+            seconds = best_times(pair, rows, repeats)
             errors = [worst_error(pca, exact) for pca in pair]
             speedups.append(seconds[1] / seconds[0])
             lean_and_exact &= memory[0] <= memory[1] and errors[0] <= 1e-3
@@ -82,9 +84,9 @@ def main():
                 "{:.0f} / {:.0f}".format(*memory),
                 "{:.0e} / {:.0e}".format(*errors),
             )
-    met = lean_and_exact and min(speedups) >= 1.5 and geometric_mean(speedups) >= 3
+    met = lean_and_exact and min(speedups) >= 2 and geometric_mean(speedups) >= 3
     print(f"\nGeometric mean speed-up: {geometric_mean(speedups):.1f}×")
-    print("Targets (1.5× each, 3× mean, error 1e-3, no more memory):", "met" if met else "MISSED")
+    print("Targets (2× each, 3× mean, error 1e-3, no more memory):", "met" if met else "MISSED")
     return 0 if met else 1
 
 

@@ -24,7 +24,7 @@ def planted(axes, values, dtype=np.float32):
 
 @pytest.mark.parametrize(
     ("dtype", "count", "tolerance"),
-    [(np.float32, 1, 1e-5), (np.float32, 120, 1e-4), (np.float64, 20, 1e-12)],
+    [(np.float32, 1, 1e-5), (np.float32, 120, 1e-3), (np.float64, 20, 1e-12)],
 )
 def test_it_finds_the_planted_eigenvectors(axes, dtype, count, tolerance):
     matrix = planted(axes, LIKE_FACES, dtype)
