@@ -5,7 +5,9 @@
 The picture of the explore page needs playwright, and chromium on the PATH.
 """
 
+import contextlib
 import io
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -19,6 +21,9 @@ from playwright.sync_api import sync_playwright
 from eigenfaces import Recognizer, plots
 from eigenfaces.base.paths import BUNDLED_FACES as FACES
 from eigenfaces.denoising import denoise, side_by_side
+from eigenfaces.evaluation.components import sweep
+from eigenfaces.evaluation.components_plot import plot_sweep
+from eigenfaces.evaluation.splits import Split
 from eigenfaces.model import Model
 from eigenfaces.plots.explore import explore_page
 from eigenfaces.recognizer.demo import draw_trials, run_trials
@@ -38,17 +43,35 @@ def pictures(recognizer: Recognizer) -> Iterator[tuple[str, Image.Image]]:
     yield "eigenfaces", render(plots.plot_eigenfaces(model))
     yield "patches", render(plots.plot_patches(model))
     yield "spectrum", render(plots.plot_spectrum(model))
-    yield "reconstruction", render(plots.plot_reconstruction(model, PHOTO, detector="haar"))
-    yield "match", render(plots.plot_match(model, gallery, PHOTO, detector="haar"))
+    yield "reconstruction", render(plots.plot_reconstruction(model, PHOTO))
+    yield "match", render(plots.plot_match(model, gallery, PHOTO))
     yield "map", render(plots.plot_map(model, gallery))
     yield "explore", screenshot(model)
     yield "denoise", before_and_after(model)
+    yield from tutorial()
+
+
+def tutorial() -> Iterator[tuple[str, Image.Image]]:
+    """What the tutorial's own code draws, and the sweep on its split."""
+    page = (PICTURES.parent / "tutorial.md").read_text(encoding="utf-8")
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
+        for path in sorted(Path().glob("*.png")):
+            with Image.open(path) as picture:
+                picture.thumbnail((900, 900), Image.Resampling.LANCZOS)
+                yield path.stem, picture
+    enrolled, known = (
+        [(folder.name, folder / f"{n}.png") for folder in sorted(FACES.glob("s*")) for n in numbers]
+        for numbers in (range(1, 6), range(6, 11))
+    )
+    result = sweep([Split(enrolled, known, [])], [1, 2, 5, 10, 20, 40], "none")
+    yield "tutorial-sweep", render(plot_sweep(result))
 
 
 def before_and_after(model: Model) -> Image.Image:
     clean = np.asarray(Image.open(PHOTO).resize((184, 224), Image.Resampling.BICUBIC))
     noisy = clean + np.random.default_rng(0).normal(0, 25, clean.shape)
-    result = denoise(np.clip(noisy, 0, 255).astype(np.uint8), model, detector="haar")
+    result = denoise(np.clip(noisy, 0, 255).astype(np.uint8), model)
     return side_by_side(result.before, result.after)
 
 
@@ -80,7 +103,7 @@ def small_png(picture: Image.Image) -> bytes:
 def main() -> None:
     PICTURES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
-        recognizer = Recognizer(Path(scratch, "sample.gallery"), model="shipped", detector="haar")
+        recognizer = Recognizer(Path(scratch, "sample.gallery"), model="shipped")
         for name, picture in pictures(recognizer):
             path = PICTURES / f"{name}.png"
             path.write_bytes(small_png(picture))
