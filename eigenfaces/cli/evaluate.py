@@ -1,19 +1,23 @@
 """``eigenfaces evaluate``."""
 
+import logging
 import os
-import textwrap
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, redirect_stdout
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from eigenfaces.base.errors import EigenfacesError
+from eigenfaces.base.paths import check_output, replacing
 from eigenfaces.cli import options, output
+from eigenfaces.cli.advice import worded
+from eigenfaces.cli.components import components
 from eigenfaces.cli.fetch import download_progress
 from eigenfaces.cli.options import Detector, Format
+from eigenfaces.cli.reports import FolderArgument, ending, paragraph, share_cells
 
 if TYPE_CHECKING:
     from eigenfaces.evaluation.summary import Result, Summary
@@ -22,17 +26,6 @@ if TYPE_CHECKING:
 app = typer.Typer(
     no_args_is_help=True, help="Measure accuracy, on your own photos or by a standard protocol."
 )
-
-
-def _ending(*suffixes: str) -> Callable[[Path | None], Path | None]:
-    """So that a slip of the hand cannot overwrite a photo, a model or a gallery."""
-
-    def check(path: Path | None) -> Path | None:
-        if path and path.suffix.lower() not in suffixes:
-            raise typer.BadParameter(f"give a file name that ends in {suffixes[0]}.")
-        return path
-
-    return check
 
 
 ModelsOption = Annotated[
@@ -50,28 +43,21 @@ ReportOption = Annotated[
     typer.Option(
         metavar="FILE.html",
         dir_okay=False,
-        callback=_ending(".html", ".htm"),
-        help="Write a page with the curves and the worst mistakes.",
+        callback=ending(".html", ".htm"),
+        help="Write a page with the curves and every mistake.",
     ),
 ]
 ScoresOption = Annotated[
     Path | None,
     typer.Option(
-        metavar="FILE.csv", dir_okay=False, callback=_ending(".csv"), help="Save the raw scores."
+        metavar="FILE.csv", dir_okay=False, callback=ending(".csv"), help="Save the raw scores."
     ),
 ]
 
 
 @app.command()
 def identify(
-    folder: Annotated[
-        Path,
-        typer.Argument(
-            metavar="DIR",
-            readable=False,
-            help="A folder per person; or enroll/, known/ and optionally strangers/.",
-        ),
-    ],
+    folder: FolderArgument,
     false_accept_rate: options.RateOption = options.DEFAULT_RATE,
     model: ModelsOption = None,
     report: ReportOption = None,
@@ -88,13 +74,18 @@ def identify(
     from eigenfaces.evaluation.splits import folder_splits
 
     run = _Run(_pipelines(model, detector), format, report, scores)
-    splits = folder_splits(folder)
+    with _listening() as warnings:
+        splits = folder_splits(folder)
     run.evaluate(
         f"Recognising the people in {folder.resolve().name}",
         lambda pipeline: identify(
             pipeline, splits, false_accept_rate, jobs=jobs, progress=output.track
         ),
+        warnings=warnings,
     )
+
+
+app.command()(components)
 
 
 @app.command()
@@ -117,13 +108,17 @@ def lfw(
 ) -> None:
     """Decide LFW's pairs of photos: one person or two? Downloads LFW if it is missing."""
     from eigenfaces.evaluation.lfw import view_1, view_2
+    from eigenfaces.evaluation.overlap import with_training_caution
 
     run = _Run(_pipelines(model, detector), format, report, scores)
-    home, protocol = _lfw_home(), view_1 if view == 1 else view_2
-    run.evaluate(
-        f"Labeled Faces in the Wild, View {view}",
-        lambda pipeline: protocol(pipeline, home, jobs=jobs, progress=output.track),
-    )
+    home = _lfw_home()
+
+    def measure(pipeline: "Pipeline") -> "Result":
+        if view == 2:  # which fits afresh
+            return view_2(pipeline, home, jobs=jobs, progress=output.track)
+        return with_training_caution(view_1(pipeline, home, jobs=jobs, progress=output.track))
+
+    run.evaluate(f"Labeled Faces in the Wild, View {view}", measure)
 
 
 @app.command()
@@ -146,7 +141,7 @@ def sklearn_lfw(
         lambda pipeline: identify(pipeline, [split], jobs=jobs, progress=output.track),
         "These are the example's photos and split. We read the whole photos and align them "
         "ourselves, where it takes a fixed crop of 50×37 pixels.",
-        accuracy="rank1",
+        aliases={"accuracy": "rank1"},
     )
 
 
@@ -159,31 +154,46 @@ class _Run:
     report: Path | None
     scores: Path | None
 
+    def __post_init__(self) -> None:
+        """Refuse a place now, so that a long run is not lost at its end."""
+        if self.report:
+            check_output(self.report, "page")
+        if self.scores:
+            check_output(self.scores, "table")
+
     def evaluate(
-        self, title: str, measure: Callable[["Pipeline"], "Result"], *notes: str, **aliases: str
+        self,
+        title: str,
+        measure: Callable[["Pipeline"], "Result"],
+        *notes: str,
+        warnings: Sequence[str] = (),
+        aliases: Mapping[str, str] | None = None,
     ) -> None:
-        """``aliases`` are JSON fields that repeat another."""
+        """``warnings`` were printed already. ``aliases`` are JSON fields that repeat another."""
         from eigenfaces.evaluation.summary import INTERVAL_NOTE, summarise
 
-        with ExitStack() as files:
-            report, scores = _reserve(self.report, files), _reserve(self.scores, files)
-            results = {name: measure(pipeline) for name, pipeline in self.pipelines.items()}
-            summaries = {name: summarise(result) for name, result in results.items()}
-            own_notes = [note for summary in summaries.values() for note in summary.notes]
-            method = list(dict.fromkeys([*notes, *own_notes, INTERVAL_NOTE]))
-            if scores:
-                _write_scores(scores, results)
-            if report:
-                from eigenfaces.evaluation.report import evaluation_page
+        results = {name: measure(pipeline) for name, pipeline in self.pipelines.items()}
+        summaries = {name: summarise(result) for name, result in results.items()}
+        own_notes = [note for summary in summaries.values() for note in summary.notes]
+        method = list(dict.fromkeys([*notes, *own_notes, INTERVAL_NOTE]))
+        if self.scores:
+            with replacing(self.scores, "table") as scratch:
+                _write_scores(scratch, results)
+        if self.report:
+            from eigenfaces.evaluation.report import evaluation_page
 
-                report.write_text(evaluation_page(title, results, method), encoding="utf-8")
+            page = evaluation_page(title, results, method, warnings)
+            with replacing(self.report, "page") as scratch:
+                scratch.write_text(page, encoding="utf-8")
         _tell(results)
         if self.format is Format.json:
-            _print_json(summaries, aliases)
+            _print_json(summaries, aliases or {})
         elif self.format is Format.csv:
             _print_csv(summaries)
         else:
             _print_table(summaries, method)
+        for path in filter(None, (self.scores, self.report)):
+            output.note(f"Wrote {path}")
         if any(result.errors for result in results.values()):
             raise typer.Exit(1)
 
@@ -207,18 +217,20 @@ def _lfw_home() -> Path:
         return fetch_lfw(progress=progress)
 
 
-def _reserve(path: Path | None, files: ExitStack) -> Path | None:
-    """A scratch file that becomes ``path``, made now so that a long run is not lost at its end."""
-    from eigenfaces.base.paths import replacing
+@contextmanager
+def _listening() -> Iterator[list[str]]:
+    """The library's warnings inside the block, once it has ended. They are still printed."""
+    from logging.handlers import BufferingHandler
 
-    if path is None:
-        return None
+    logger, handler = logging.getLogger("eigenfaces"), BufferingHandler(sys.maxsize)
+    warnings: list[str] = []
+    handler.setLevel(logging.WARNING)
+    logger.addHandler(handler)
     try:
-        scratch = files.enter_context(replacing(path))
-        scratch.touch()
-    except OSError as error:
-        raise EigenfacesError(f"{path} cannot be written: {error.strerror}.") from error
-    return scratch
+        yield warnings
+    finally:
+        logger.removeHandler(handler)
+    warnings.extend(dict.fromkeys(worded(record.getMessage()) for record in handler.buffer))
 
 
 def _write_scores(path: Path, results: Mapping[str, "Result"]) -> None:
@@ -256,24 +268,10 @@ def _print_csv(summaries: Mapping[str, "Summary"]) -> None:
 
 def _print_table(summaries: Mapping[str, "Summary"], notes: Sequence[str]) -> None:
     for name, summary in summaries.items():
-        _paragraph(f"{name}: {summary.headline}" if len(summaries) > 1 else summary.headline)
+        paragraph(f"{name}: {summary.headline}" if len(summaries) > 1 else summary.headline)
         output.emit()
-        rows = [
-            (
-                figure.label,
-                f"{share.value:6.1%}",
-                f"{share.low:.1%} to {share.high:.1%}",
-                f"{share.count:,} of {share.total:,}",
-            )
-            for figure in summary.figures
-            if (share := figure.share)
-        ]
+        rows = [(one.label, *share_cells(one.share)) for one in summary.figures if one.share]
         output.emit_table(("figure", "share", "interval", "count"), rows)
         output.emit()
     for note in notes:
-        _paragraph(note)
-
-
-def _paragraph(text: str) -> None:
-    for line in textwrap.wrap(text, 88):
-        output.emit(line)
+        paragraph(note)

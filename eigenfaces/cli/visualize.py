@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from eigenfaces.base.errors import EigenfacesError
-from eigenfaces.base.paths import same_file
+from eigenfaces.base.paths import replacing, same_file
 from eigenfaces.cli import options, output
 from eigenfaces.cli.options import Detector
+from eigenfaces.cli.reports import any_of, ending
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,20 +21,13 @@ app = typer.Typer(help="Draw the face space, or why a face got its name.", no_ar
 
 
 def _out_option(*suffixes: str) -> Any:
-    listed = " or ".join(filter(None, [", ".join(suffixes[:-1]), suffixes[-1]]))
-
-    def check(path: Path) -> Path:
-        if path.suffix.lower() not in suffixes:
-            raise typer.BadParameter(f"the file's name must end in {listed}.")
-        return path
-
     return typer.Option(
         "--out",
         metavar="FILE",
         dir_okay=False,
         readable=False,
-        callback=check,
-        help=f"Where to write it: a {listed} file.",
+        callback=ending(*suffixes),
+        help=f"Where to write it: a {any_of(*suffixes)} file.",
     )
 
 
@@ -169,15 +162,6 @@ def _save(figure: "Figure", out: Path) -> None:
 
 
 def _write(content: bytes, out: Path) -> None:
-    from eigenfaces.base.paths import replacing
-
-    try:
-        with replacing(out) as scratch:
-            scratch.write_bytes(content)
-    except FileExistsError as error:  # from making the folder
-        raise EigenfacesError(
-            f"{out}: cannot write it ({error.filename} is not a folder)."
-        ) from error
-    except OSError as error:  # which names the scratch file
-        raise EigenfacesError(f"{out}: cannot write it ({error.strerror}).") from error
+    with replacing(out, "page" if out.suffix.lower() == ".html" else "picture") as scratch:
+        scratch.write_bytes(content)
     output.emit(f"Wrote {out}")

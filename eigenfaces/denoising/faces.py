@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from eigenfaces.base.advice import Advice
 from eigenfaces.base.errors import EigenfacesError, ModelError, NoFaceError
 from eigenfaces.base.geometry import Box, fit_similarity, transform_points
 from eigenfaces.denoising.brightness import clean_brightness, truncate
@@ -63,9 +64,7 @@ def denoise(
     finder = FaceFinder(model.aligner, choose_detector(detector))
     faces = _find(finder, photo)
     if not faces:
-        raise NoFaceError(
-            f"{photo.label}: no face was found. If the picture is one face, use --detector none."
-        )
+        raise NoFaceError(f"{photo.label}: no face was found. {Advice.NO_DETECTOR}")
     picture = read_picture(source, photo)
     result, cleaned = picture.pixels.copy(), []
     for face in reversed(faces):  # where two overlap, the subject has the last word

@@ -1,55 +1,47 @@
 """Enrol and recognise as the commands do, in memory, and keep every score."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.base.errors import DatasetError
+from eigenfaces.base.advice import reworded
 from eigenfaces.base.progress import Progress, quietly
 from eigenfaces.evaluation.attempts import Attempt, Attempts
 from eigenfaces.evaluation.metrics import rank_of
+from eigenfaces.evaluation.overlap import training_caution
 from eigenfaces.evaluation.splits import Split, by_person
+from eigenfaces.evaluation.subjects import Subjects, photos_in, read_subjects
 from eigenfaces.pipeline import Pipeline
-from eigenfaces.steps.decide.verdict import DEFAULT_RATE, is_named, rounded_score
+from eigenfaces.steps.decide.matcher import Matcher
+from eigenfaces.steps.decide.verdict import DEFAULT_RATE, is_named, rounded_rate, rounded_score
 
-
-@dataclass(frozen=True)
-class Subjects:
-    """The first face's vector in each photo that has one, and what is wrong with any photo."""
-
-    vectors: dict[Path, NDArray] = field(default_factory=dict)
-    unclear: set[Path] = field(default_factory=set)
-    errors: dict[Path, str] = field(default_factory=dict)
-
-    def status(self, path: Path) -> str:
-        """As ``recognize`` words it."""
-        return "ok" if path in self.vectors else "error" if path in self.errors else "no_face"
-
-    def problem(self, path: Path) -> str | None:
-        """Why ``enroll`` would skip the photo, if it would."""
-        if path in self.errors:
-            return self.errors[path].removeprefix(f"{path}: ")
-        if path not in self.vectors:
-            return "no face found"
-        return "several faces and none stands out" if path in self.unclear else None
+_ONE_COMPONENT = (
+    "This model has one component. Scaled to unit length, that is only +1 or −1, so people tie, "
+    "and the first of them counts as the nearest."
+)
+_BEYOND_ANY_SCORE = 1e4
 
 
 @dataclass(frozen=True)
 class Round:
-    """One split's outcome. Each attempt has a row of ``scores`` against ``people``, or of NaN."""
+    """One split's outcome. Each attempt has a row of ``scores`` against ``people``, or of NaN.
+
+    A face is named if its best score reaches ``threshold``.
+    """
 
     people: dict[str, list[Path]]
     attempts: list[Attempt]
     scores: NDArray
-    caution: str | None
+    threshold: float = np.nan
+    caution: str | None = None
 
 
 @dataclass(frozen=True)
 class Identification:
-    """``skipped`` photos could not be enrolled; ``failed`` ones gave no face to recognise."""
+    """``skipped`` photos were left out as ``enroll`` would; ``failed`` ones gave no face."""
 
     pipeline: Pipeline
     false_accept_rate: float
@@ -58,6 +50,7 @@ class Identification:
     attempts: Attempts
     skipped: dict[Path, str]
     failed: dict[Path, str]
+    cautions: list[str]
 
     @property
     def people(self) -> int:
@@ -69,15 +62,9 @@ class Identification:
         return list(self.subjects.errors.values())
 
     @property
-    def cautions(self) -> list[str]:
-        return sorted({one.caution for one in self.rounds if one.caution})
-
-    @property
     def warnings(self) -> list[str]:
         """The cautions, and each readable photo that was of no use."""
-        unused = (self.failed | self.skipped).items()
-        readable = [f"{path}: {why}" for path, why in unused if path not in self.subjects.errors]
-        return readable + self.cautions
+        return self.subjects.warnings(self.failed | self.skipped) + self.cautions
 
     def score_rows(self) -> Iterator[dict[str, object]]:
         """Each attempt against each enrolled person, or one row with no score if it failed."""
@@ -107,48 +94,31 @@ def identify(
     progress: Progress = quietly,
 ) -> Identification:
     """Each photo is read once, however many splits it is in."""
-    enrolled = dict.fromkeys(path for split in splits for _, path in split.enrolled)
-    probes = dict.fromkeys(path for split in splits for _, path in split.known + split.strangers)
-    subjects = _read(pipeline, list(enrolled | probes), jobs, progress)
-    rounds = [_round(pipeline, subjects, split, false_accept_rate) for split in splits]
-    if not any(one.people for one in rounds):
-        first = next(iter(enrolled))
-        raise DatasetError(
-            f"None of the photos to enrol can be used, such as {first}: {subjects.problem(first)}"
-        )
-    problems = {path: why for path in enrolled | probes if (why := subjects.problem(path))}
+    subjects = read_subjects(pipeline, photos_in(splits), lambda face: face.vector, jobs, progress)
+    skipped, failed = subjects.unused(splits)
+    rounds = [_round(pipeline, subjects, subjects.usable(s), false_accept_rate) for s in splits]
+    attempts = Attempts([attempt for one in rounds for attempt in one.attempts])
+    tested = list(dict.fromkeys(one.photo for one in attempts.all if one.nearest is not None))
+    cautions = [
+        training_caution(pipeline, tested),
+        _ONE_COMPONENT if pipeline.model.dimensions == 1 else None,
+        # Advice on what to add to a gallery cannot change these figures.
+        *sorted({reworded(one.caution, {}) for one in rounds if one.caution}),
+    ]
+    said = [caution for caution in cautions if caution]
     return Identification(
-        pipeline,
-        false_accept_rate,
-        subjects,
-        rounds,
-        Attempts([attempt for one in rounds for attempt in one.attempts]),
-        skipped={path: why for path, why in problems.items() if path in enrolled},
-        failed={p: why for p, why in problems.items() if p in probes and p not in subjects.vectors},
+        pipeline, false_accept_rate, subjects, rounds, attempts, skipped, failed, said
     )
 
 
-def _read(pipeline: Pipeline, paths: list[Path], jobs: int | None, progress: Progress) -> Subjects:
-    subjects = Subjects()
-    scans = pipeline.scan_all(progress(paths, "Reading photos"), jobs=jobs)
-    for path, scan in zip(paths, scans, strict=True):
-        if scan.error:
-            subjects.errors[path] = scan.error
-        elif scan.faces:
-            subjects.vectors[path] = scan.faces[0].vector
-            if not scan.has_subject:
-                subjects.unclear.add(path)
-    return subjects
-
-
 def _round(pipeline: Pipeline, subjects: Subjects, split: Split, limit: float) -> Round:
-    people = by_person([photo for photo in split.enrolled if not subjects.problem(photo[1])])
+    people = by_person(split.enrolled)
     probes = [(*photo, True) for photo in split.known] + [(*p, False) for p in split.strangers]
     attempts = [Attempt(path, name, known) for name, path, known in probes]
     scores = np.full((len(probes), len(people)), np.nan, np.float32)
     rows = [row for row, attempt in enumerate(attempts) if attempt.photo in subjects.vectors]
     if not (people and rows):
-        return Round(people, attempts, scores, None)
+        return Round(people, attempts, scores)
 
     matcher = pipeline.model.matcher(
         [np.array([subjects.vectors[p] for p in own]) for own in people.values()]
@@ -161,4 +131,19 @@ def _round(pipeline: Pipeline, subjects: Subjects, split: Split, limit: float) -
         rank = rank_of(scores[row], columns[name]) if name in columns else np.inf
         named = is_named(match.false_accept_rate, limit)
         attempts[row] = Attempt(path, name, known, names[match.person], match.score, named, rank)
-    return Round(people, attempts, scores, matcher.rates.caution)
+    return Round(people, attempts, scores, _threshold(matcher, limit), matcher.rates.caution)
+
+
+def _threshold(matcher: Matcher, limit: float) -> float:
+    """The lowest score that is named, by bisection: a rate only falls as the score rises."""
+
+    def names(score: float) -> bool:
+        return is_named(rounded_rate(matcher.rates(np.array([score]))[0]), limit)
+
+    low, high = -_BEYOND_ANY_SCORE, _BEYOND_ANY_SCORE
+    if names(low) or not names(high):
+        return -np.inf if names(low) else np.inf
+    while high - low > 1e-6:
+        middle = (low + high) / 2
+        low, high = (low, middle) if names(middle) else (middle, high)
+    return high

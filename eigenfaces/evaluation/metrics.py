@@ -45,8 +45,12 @@ def share_by_person(hits: ArrayLike, people: ArrayLike) -> Share:
 
 
 def rank_of(scores: NDArray, right: int) -> int:
-    """The place of person ``right`` among (people,) scores, from 1. A tie counts against them."""
-    return int(np.count_nonzero(scores >= scores[right]))
+    """The place of person ``right`` among (people,) scores, from 1.
+
+    Tied people keep their order, as in ``recognize``, so that each place is somebody's.
+    """
+    own = scores[right]
+    return 1 + int(np.count_nonzero(scores > own) + np.count_nonzero(scores[:right] == own))
 
 
 def rank_curve(ranks: NDArray, people: int) -> NDArray:

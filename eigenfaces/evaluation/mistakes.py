@@ -1,10 +1,8 @@
-"""The worst mistakes of an evaluation, each with the faces that explain it."""
+"""Every mistake of an evaluation, each with the faces that explain it."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,9 +11,12 @@ from eigenfaces.evaluation.identify import Identification, Round
 from eigenfaces.evaluation.pairs import PairResults
 from eigenfaces.evaluation.summary import Result
 
-T = TypeVar("T")
-
-_OF_EACH_KIND = 6
+_WRONG_PERSON = "Nearest to the wrong person"
+_STRANGER = "Strangers given a name"
+_UNKNOWN = "Nearest to the right person, but left unknown"
+_NO_FACE = "Known people's photos that gave no score"
+_ACCEPTED, _REJECTED = "Two people taken for one", "One person taken for two"
+_UNREADABLE = "Pairs with an unreadable photo"
 
 
 @dataclass(frozen=True)
@@ -27,75 +28,79 @@ class Shown:
 
 @dataclass(frozen=True)
 class Mistake:
+    """``score`` is NaN if there was none. Of the ``times`` it was made, this is the worst."""
+
     verdict: str
     score: float
+    threshold: float
     faces: list[Shown]
+    times: int = 1
 
 
-def worst_mistakes(result: Result) -> dict[str, list[Mistake]]:
-    """A few of each kind that occurred, the most confident first, by a title for the kind."""
+def all_mistakes(result: Result) -> dict[str, list[Mistake]]:
+    """By a title for each kind that occurred, the worst first."""
     kinds = _of_photos(result) if isinstance(result, Identification) else _of_pairs(result)
-    return {title: mistakes for title, mistakes in kinds.items() if mistakes}
+    for title, mistakes in kinds.items():
+        # A high score is worst where it should have been low, and a low one where high.
+        sign = 1 if title in (_UNKNOWN, _REJECTED) else -1
+        mistakes.sort(key=lambda one: np.nan_to_num(sign * one.score))
+    order = (_WRONG_PERSON, _STRANGER, _UNKNOWN, _NO_FACE, _ACCEPTED, _REJECTED, _UNREADABLE)
+    return {title: _once_each(kinds[title]) for title in order if title in kinds}
 
 
 def _of_photos(result: Identification) -> dict[str, list[Mistake]]:
-    scored = [(a, one) for one in result.rounds for a in one.attempts if a.nearest is not None]
-    scored.sort(key=lambda item: -item[0].score)
+    kinds = defaultdict(list)
+    for split in result.rounds:
+        for attempt in split.attempts:
+            if kind := _kind(attempt):
+                kinds[kind].append(_explain(result, attempt, split))
+    return kinds
 
-    def worst(is_kind: Callable[[Attempt], bool], order: int = 1) -> list[Mistake]:
-        found = (item for item in scored[::order] if is_kind(item[0]))
-        return [_explain(result, *item) for item in _first(found, lambda item: item[0].photo)]
 
-    return {
-        "Nearest to the wrong person": worst(lambda a: a.known and not a.right),
-        "Strangers given a name": worst(lambda a: not a.known and a.named),
-        "Nearest to the right person, but left unknown": worst(
-            lambda a: a.right and not a.named, order=-1
-        ),
-    }
+def _kind(attempt: Attempt) -> str | None:
+    if not attempt.known:
+        return _STRANGER if attempt.named else None
+    if attempt.nearest is None:
+        return _NO_FACE
+    if not attempt.right:
+        return _WRONG_PERSON
+    return None if attempt.named else _UNKNOWN
 
 
 def _explain(result: Identification, attempt: Attempt, split: Round) -> Mistake:
-    vectors = result.subjects.vectors
     faces = [Shown(attempt.photo, "Photo of" if attempt.known else "Stranger", attempt.person)]
-    rivals = {attempt.nearest: "Nearest"}
+    if attempt.nearest is None:
+        why = result.failed.get(attempt.photo, "nobody could be enrolled")
+        return Mistake(why[:1].upper() + why[1:], np.nan, split.threshold, faces)
+    vectors, rivals = result.subjects.vectors, {attempt.nearest: "Nearest"}
     if attempt.known:
         rivals.setdefault(attempt.person, "Should be")
     for name, role in rivals.items():
-        if name is not None and name in split.people:
+        if name in split.people:
             closest = max(split.people[name], key=lambda p: vectors[p] @ vectors[attempt.photo])
             faces.append(Shown(closest, role, name))
-    return Mistake("Named" if attempt.named else "Left unknown", attempt.score, faces)
+    verdict = "Named" if attempt.named else "Left unknown"
+    return Mistake(verdict, attempt.score, split.threshold, faces)
 
 
 def _of_pairs(result: PairResults) -> dict[str, list[Mistake]]:
-    wrong = [
-        (fold.pairs[row], float(fold.scores[row]))
-        for fold in result.folds
-        for row in np.flatnonzero(~fold.right & ~np.isnan(fold.scores))
-    ]
-    wrong.sort(key=lambda item: item[1])
-
-    def worst(same: bool) -> list[Mistake]:
-        found = (item for item in wrong[:: 1 if same else -1] if item[0].same == same)
-        return [
-            Mistake(
-                "Rejected" if same else "Accepted",
-                score,
-                [
-                    Shown(result.folder / photo, "Photo of", name)
-                    for photo, name in zip((pair.first, pair.second), pair.people, strict=True)
-                ],
-            )
-            for pair, score in _first(found, lambda item: item[0])
-        ]
-
-    return {"Two people taken for one": worst(False), "One person taken for two": worst(True)}
+    kinds = defaultdict(list)
+    for fold in result.folds:
+        for row in np.flatnonzero(~fold.right):
+            pair, score = fold.pairs[row], float(fold.scores[row])
+            kind, verdict = (_REJECTED, "Rejected") if pair.same else (_ACCEPTED, "Accepted")
+            if np.isnan(score):
+                kind, verdict = _UNREADABLE, "Not compared"
+            photos = zip((pair.first, pair.second), pair.people, strict=True)
+            faces = [Shown(result.folder / photo, "Photo of", name) for photo, name in photos]
+            kinds[kind].append(Mistake(verdict, score, fold.threshold, faces))
+    return kinds
 
 
-def _first(items: Iterable[T], key: Callable[[T], object]) -> Iterator[T]:
-    """The first few with different keys, since repeated splits repeat their mistakes."""
-    firsts: dict[object, T] = {}
-    for item in items:
-        firsts.setdefault(key(item), item)
-    return islice(firsts.values(), _OF_EACH_KIND)
+def _once_each(mistakes: list[Mistake]) -> list[Mistake]:
+    """Repeated splits repeat their mistakes. Keep the first for the photos tested, and count."""
+    alike = defaultdict(list)
+    for one in mistakes:
+        tested = (face.photo for face in one.faces if face.role in ("Photo of", "Stranger"))
+        alike[*tested,].append(one)
+    return [replace(first, times=1 + len(rest)) for first, *rest in alike.values()]

@@ -2,27 +2,30 @@
 
 import base64
 import io
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import jinja2
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, ImageOps
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.base.names import terminal_text
 from eigenfaces.evaluation import report_plots as plots
 from eigenfaces.evaluation.identify import Identification
 from eigenfaces.evaluation.lfw import subject_crop
-from eigenfaces.evaluation.mistakes import worst_mistakes
+from eigenfaces.evaluation.mistakes import Mistake, all_mistakes
 from eigenfaces.evaluation.pairs import PairResults
 from eigenfaces.evaluation.summary import Result, summarise
+from eigenfaces.photos import open_photo
 from eigenfaces.steps.align.crop import portrait
 
 _MATRIX_PEOPLE = 16
+_PICTURED = 200  # mistakes of each kind: a face takes 7 kB of the page, and is found again to draw
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,12 @@ class Confusion:
     counts: list[list[int]]
 
 
-def evaluation_page(title: str, results: Mapping[str, Result], notes: Sequence[str]) -> str:
-    """``results`` are of one kind, by model name. ``notes`` describe the method."""
+def evaluation_page(
+    title: str, results: Mapping[str, Result], notes: Sequence[str], warnings: Sequence[str]
+) -> str:
+    """``results`` are of one kind, by model name. ``notes`` describe the method, and
+    ``warnings`` the folder.
+    """
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("eigenfaces.evaluation"),
         autoescape=True,
@@ -55,14 +62,32 @@ def evaluation_page(title: str, results: Mapping[str, Result], notes: Sequence[s
             "summary": summarise(result),
             "cautions": result.cautions,
             "confusion": _confusion(result),
-            "mistakes": worst_mistakes(result),
-            "face": partial(_face, result),
+            "mistakes": all_mistakes(result),
+            "face": cache(partial(_face, result)),
             "problems": _problems(result),
         }
         for place, (name, result) in enumerate(results.items())
     ]
     page = environment.get_template("evaluation.html")
-    return page.render(title=title, models=models, curves=_curves(results), notes=notes)
+    words = {"title": title, "notes": notes, "warnings": warnings}
+    helpers = {"tally": _tally, "scored": _scored, "pictured": _PICTURED}
+    return page.render(models=models, curves=_curves(results), **words, **helpers)
+
+
+def _tally(mistakes: list[Mistake]) -> str:
+    times = sum(one.times for one in mistakes)
+    return f"{len(mistakes):,}" + (
+        f", made {times:,} times in all" if times > len(mistakes) else ""
+    )
+
+
+def _scored(mistake: Mistake) -> str:
+    if math.isnan(mistake.score):
+        return ""
+    # Enough digits to show which side of the threshold the score is on.
+    digits = 2 if abs(mistake.score - mistake.threshold) > 0.01 else 4
+    threshold = f"{mistake.threshold:z.{digits}f}".replace("inf", "∞")
+    return f"Score {mistake.score:z.{digits}f}, threshold {threshold}".replace("-", "−")
 
 
 def _curves(results: Mapping[str, Result]) -> dict[str, str]:
@@ -89,41 +114,54 @@ def _confusion(result: Result) -> Confusion:
             [[share.count, share.total - share.count] for share in accepts],
         )
     counts = result.attempts.confusions()
-    trouble = Counter(dict.fromkeys(sorted(person for person, _ in counts), 0))
-    for (person, nearest), count in counts.items():
-        if nearest != person:
-            trouble.update({person: count, nearest or person: count})
-    shown = sorted(name for name, _ in trouble.most_common(_MATRIX_PEOPLE))
     totals = Counter(one.person for one in result.attempts.known)
+    title, shown = "Who is taken for whom", sorted(totals)
     caption = (
         "Each row is a known person's photos, and each column the person they were nearest to."
     )
+    if len(totals) > _MATRIX_PEOPLE:
+        trouble: Counter[str] = Counter()
+        for (person, nearest), count in counts.items():
+            if nearest not in (person, None):
+                trouble.update({person: count, str(nearest): count})
+        if not trouble:
+            nobody = f"None of the {len(totals):,} people was ever taken for another."
+            return Confusion(title, nobody, [], [], [])
+        shown = sorted(name for name, _ in trouble.most_common(_MATRIX_PEOPLE))
+        caption += f" Of {len(totals):,} people, {len(trouble):,} were confused with another."
+        if len(shown) < len(trouble):
+            caption += f" These are the {len(shown)} most confused."
     columns = [*shown, "No face"]
     rows = [[*(counts[name, other] for other in shown), counts[name, None]] for name in shown]
-    if len(shown) < len(trouble):
-        caption += f" These are the {len(shown)} most confused of {len(trouble):,} people."
+    elsewhere = [totals[name] - sum(row) for name, row in zip(shown, rows, strict=True)]
+    if any(elsewhere):
         columns.insert(-1, "Someone else")
-        for name, row in zip(shown, rows, strict=True):
-            row.insert(-1, totals[name] - sum(row))
-    return Confusion("Who is taken for whom", caption, shown, columns, rows)
+        for row, count in zip(rows, elsewhere, strict=True):
+            row.insert(-1, count)
+    return Confusion(title, caption, shown, columns, rows)
 
 
 def _problems(result: Result) -> dict[str, list[str]]:
     """Lists of photos by title."""
     if isinstance(result, PairResults):
         return {"Unreadable": result.errors, "No face found": sorted(result.centred)}
-    lists = {"Not enrolled": result.skipped, "Not recognised, for want of a face": result.failed}
+    lists = {"Left out, as enroll would": result.skipped, "Tested, but gave no face": result.failed}
     return {title: [f"{path}: {why}" for path, why in one.items()] for title, one in lists.items()}
 
 
 def _face(result: Result, path: Path) -> str:
-    """Only the few faces that are shown are read again, so evaluating keeps no crops."""
+    """Only the faces that are shown are read again, so evaluating keeps no crops."""
     try:
-        crop, _ = subject_crop(result.pipeline.finder, path)
-    except PhotoError:  # moved since it was evaluated
-        return "data:,"
+        crop, found = subject_crop(result.pipeline.finder, path)
+        picture = Image.fromarray(portrait(crop))
+        if not found:  # show the whole photo instead
+            photo = open_photo(path)
+            whole = Image.fromarray(photo.grey(picture.height / max(photo.size)))
+            picture = ImageOps.pad(whole, picture.size, color="white")
+    except PhotoError:
+        picture = Image.new("L", (4, 5), "lightgrey")
     stream = io.BytesIO()
-    Image.fromarray(portrait(crop)).save(stream, "JPEG", quality=88)
+    picture.save(stream, "JPEG", quality=85)
     return _address("image/jpeg", stream)
 
 

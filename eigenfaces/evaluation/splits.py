@@ -2,7 +2,7 @@
 
 import logging
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from eigenfaces.base.errors import DatasetError, PhotoError
-from eigenfaces.base.names import clean_name, suggest
+from eigenfaces.base.names import clean_name, counted, suggest
 from eigenfaces.datasets.lfw import photos_by_person
 from eigenfaces.photos import find_people, find_photos, open_photo
 
@@ -19,17 +19,26 @@ Labelled: TypeAlias = list[tuple[str, Path]]
 
 REPEATS = 5
 _MOST_ENROLLED = 5
+_PARTS = ("enroll", "known", "strangers")
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Split:
-    """``known`` are other photos of the ``enrolled`` people, and ``strangers`` of anyone else."""
+    """``known`` are other photos of the ``enrolled`` people, and ``strangers`` of anyone else.
+
+    If the photos are ``centred`` on their subjects, as LFW's are, other faces raise no doubt.
+    """
 
     enrolled: Labelled
     known: Labelled
     strangers: Labelled
+    centred: bool = False
+
+    @property
+    def photos(self) -> list[Path]:
+        return [path for _, path in self.enrolled + self.known + self.strangers]
 
 
 def folder_splits(folder: Path) -> list[Split]:
@@ -41,6 +50,7 @@ def folder_splits(folder: Path) -> list[Split]:
     others = parts.get("strangers")
     strangers = _strangers(others) if others else []
     if enrolled and known:
+        _tell_of_the_rest(folder, [part for part in (enrolled, known, others) if part])
         return [_given(*_without_copies(_people(enrolled), _people(known), strangers))]
     if enrolled or known:
         raise DatasetError(
@@ -59,7 +69,7 @@ def sklearn_split(home: Path) -> Split:
     # fetch_lfw_people shuffles once, and the example's split shuffles again.
     shuffled = [photos[row] for row in np.random.RandomState(42).permutation(len(photos))]
     enrolled, known = train_test_split(shuffled, test_size=0.25, random_state=42)
-    return Split(enrolled, known, [])
+    return Split(enrolled, known, [], centred=True)
 
 
 def by_person(photos: Labelled) -> dict[str, list[Path]]:
@@ -90,6 +100,15 @@ def _people(folder: Path, strangers: Path | None = None) -> Labelled:
             f"Cannot tell whose photos are whose in {folder}. Put each person's photos in a "
             f"folder named after them, such as {folder / 'Ada' / '1.jpg'}."
         ) from error
+
+
+def _tell_of_the_rest(folder: Path, parts: list[Path]) -> None:
+    """Photos outside the three folders would otherwise go unnoticed, as under a misspelt name."""
+    rest = Counter(path.relative_to(folder).parts[0] for path in find_photos([folder], parts))
+    for name, count in rest.items():
+        what = f" and its {counted(count, 'photo')}" if (folder / name).is_dir() else ""
+        advice = f"only enroll/, known/ and strangers/ are used. {suggest(name, _PARTS)}"
+        _log.warning("Ignored %s%s: %s", folder / name, what, advice.strip())
 
 
 def _strangers(folder: Path) -> Labelled:

@@ -1,13 +1,16 @@
 """An evaluation's figures and method in words, for the terminal and the report alike."""
 
+import math
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeAlias
 
+from eigenfaces.base.names import counted
 from eigenfaces.evaluation.identify import Identification
 from eigenfaces.evaluation.lfw import VIEW_1_RATE
 from eigenfaces.evaluation.metrics import Share
 from eigenfaces.evaluation.pairs import PairResults
-from eigenfaces.steps.decide.verdict import DEFAULT_RATE
+from eigenfaces.steps.decide.verdict import DEFAULT_RATE, rounded_score
 
 Result: TypeAlias = Identification | PairResults
 
@@ -91,34 +94,60 @@ def _of_photos(result: Identification) -> Summary:
         "people": result.people,
         "splits": len(result.rounds),
         "false_accept_rate": result.false_accept_rate,
+        "thresholds": [_finite(one.threshold) for one in result.rounds],
         "rank_curve": attempts.rank_curve(min(result.people, RANKS)).tolist(),
-        "skipped": [{"path": path, "reason": why} for path, why in result.skipped.items()],
-        "failed": [{"path": path, "reason": why} for path, why in result.failed.items()],
+        "skipped": reasons(result.skipped),
+        "failed": reasons(result.failed),
     }
     return Summary(headline, figures, _photo_notes(result), details)
 
 
-def _photo_notes(result: Identification) -> list[str]:
+def reasons(photos: dict[Path, str]) -> list[dict[str, object]]:
+    return [{"path": path, "reason": why} for path, why in photos.items()]
+
+
+def unused_notes(splits: int, skipped: dict[Path, str], failed: dict[Path, str]) -> list[str]:
+    """How photos come to count more than once, or not at all."""
     notes = []
-    if len(result.rounds) > 1:
+    if splits > 1:
         notes.append(
-            f"The photos were split at random {len(result.rounds)} times, and a photo counts once "
-            "for each split that tests it."
+            f"The photos were split at random {splits} times, and a photo counts once for each "
+            "split that tests it."
         )
-    strangers = len({one.photo for one in result.attempts.strangers})
+    if skipped:
+        notes.append(
+            f"Left out {counted(len(skipped), 'photo')}, as enroll would, for want of one clear "
+            "face. Where several faces are alike in size and place, any could be the one meant."
+        )
+    if failed:
+        notes.append("A known person's tested photo with no face counts as a miss.")
+    return notes
+
+
+def _photo_notes(result: Identification) -> list[str]:
+    notes = unused_notes(len(result.rounds), result.skipped, result.failed)
+    if any(not one.known and one.nearest is None for one in result.attempts.all):
+        notes.append("A stranger's photo with no face is left out of the share of strangers named.")
+    strangers = result.attempts.strangers
+    if {one.photo for one in strangers} & {one.photo for one in result.attempts.known}:
+        notes.append(
+            "People take turns as strangers: each split leaves a few of them unenrolled, to see "
+            "whether they are given someone else's name. So one person can be a stranger in one "
+            "split and known in the others."
+        )
     if not strangers:
         notes.append("There were no strangers' faces, so how often they are named is not measured.")
-    elif strangers < 1 / DEFAULT_RATE:
+    elif len({one.photo for one in strangers}) < 1 / DEFAULT_RATE:
         notes.append("Fewer than 100 photos of strangers are too few to measure a rate of 1%.")
-    if result.skipped:
-        skipped = f"{len(result.skipped):,} of the photos to enrol"
-        notes.append(f"Skipped {skipped}, as enroll would, for want of one clear face.")
-    if result.failed:
-        notes.append(
-            "A known person's photo with no face counts as a miss. A stranger's is left out of the "
-            "share of strangers named."
-        )
+    if levels := sorted(one.threshold for one in result.rounds if math.isfinite(one.threshold)):
+        low, high = f"{levels[0]:z.2f}", f"{levels[-1]:z.2f}"
+        span = low if low == high else f"{low} to {high}, by split"
+        notes.append(f"The threshold, the score that a face needs to be named, was {span}.")
     return notes
+
+
+def _finite(threshold: float) -> float | None:
+    return rounded_score(threshold) if math.isfinite(threshold) else None
 
 
 def _of_pairs(result: PairResults) -> Summary:

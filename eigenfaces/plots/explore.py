@@ -19,7 +19,7 @@ _SAMPLES = ("s10/1.png", "s22/1.png", "s11/1.png", "s35/1.png", "s34/1.png")
 
 def explore_page(model: Model, crop: NDArray[np.uint8] | None = None) -> str:
     """A page that opens on the face in ``crop``, or on a sample. It holds nobody from a gallery."""
-    basis, pipeline = model.face_space.basis, Pipeline(model, "haar")
+    basis, pipeline = model.face_space.basis, Pipeline(model)
     crops = [("Your photo", crop)] if crop is not None else []
     for number, sample in enumerate(_SAMPLES, 1):
         found = pipeline.faces(open_photo(BUNDLED_FACES / sample))

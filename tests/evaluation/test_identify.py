@@ -1,11 +1,17 @@
 import csv
 import os
 import shutil
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from eigenfaces.base.paths import shipped_file
+from eigenfaces.evaluation.identify import identify
+from eigenfaces.evaluation.splits import folder_splits
+from eigenfaces.model import load_model
 from eigenfaces.model.file import SHIPPED_MODEL
+from eigenfaces.pipeline import Pipeline
 from tests.cli.helpers import run, run_csv, run_json
 from tests.evaluation.helpers import EVERYONE, album, fill
 from tests.recognizer.helpers import blank, copy, group, photo
@@ -46,7 +52,9 @@ def test_it_measures_what_enroll_and_recognize_do(tmp_path, rate):
     assert [one["path"] for one in record["skipped"]] == [enrolled["skipped"][0]["path"]]
     rows = read_csv(tmp_path / "scores.csv")
     assert len(rows) == 9 * 3
+    (threshold,) = record["thresholds"]
     for path, face in faces.items():
+        assert (threshold is None or face["score"] >= threshold) == bool(face["name"])
         best = max((row for row in rows if row["path"] == path), key=lambda r: float(r["score"]))
         assert (best["enrolled"], best["named"] == "true") == (face["nearest"], bool(face["name"]))
         assert float(best["score"]) == pytest.approx(face["score"], abs=0.02)
@@ -67,6 +75,66 @@ def test_photos_without_a_face_never_help(tmp_path):
     assert len(record["failed"]) == 3
     failures = [row["status"] for row in read_csv(tmp_path / "s.csv") if not row["score"]]
     assert sorted(failures) == ["error", "no_face", "no_face"]
+
+
+def test_the_threshold_is_where_naming_starts(tmp_path):
+    folder, pipeline = album(tmp_path), Pipeline(load_model())
+    result = identify(pipeline, folder_splits(folder), 0.05)
+    ((one,), vectors) = result.rounds, result.subjects.vectors
+    people = [np.array([vectors[path] for path in own]) for own in one.people.values()]
+    rates = pipeline.model.matcher(people).rates(one.threshold + np.array([-0.01, 0.01]))
+    assert rates[0] > 0.05 >= rates[1]
+
+
+def test_a_tested_photo_with_no_subject_is_left_out(tmp_path):
+    pairs = [
+        album(tmp_path) / "known" / FIRST / "pair.png",
+        tmp_path / "strangers" / "pair.png",
+    ]
+    for number, path in enumerate(pairs, 8):
+        group((photo(EVERYONE[1], number), 2), (photo(EVERYONE[2], number), 2)).save(path)
+    record = evaluate(tmp_path)
+    assert [one["path"] for one in record["skipped"]] == list(map(str, pairs))
+    assert (record["counts"]["rank1"], record["counts"]["named_wrong"]) == ([6, 6], [0, 6])
+    assert (record["counts"]["strangers_named"][1], record["failed"]) == (2, [])
+
+    (split,) = folder_splits(tmp_path)
+    centred = identify(Pipeline(load_model()), [replace(split, centred=True)])
+    assert (len(centred.attempts.known), centred.skipped) == (7, {})
+
+    for path in tmp_path.glob("known/*/?.png"):
+        path.unlink()
+    said = run("evaluate", "identify", tmp_path, code=1).stderr
+    assert "None of the photos to test can be used" in said and "none stands out" in said
+
+
+def test_testing_a_model_on_its_own_photos_is_warned_of(tmp_path):
+    folder, model = album(tmp_path / "album"), tmp_path / "model.npz"
+    run("train", folder / "known", "--descriptor", "pixels", "--out", model)
+    warning = "This model was trained on 6 of the 8 photos tested"
+    report = tmp_path / "report.html"
+    assert (
+        warning in run("evaluate", "identify", folder, "--model", model, "--report", report).stderr
+    )
+    assert warning in report.read_text(encoding="utf-8")
+
+    run("train", folder / "enroll", "--descriptor", "pixels", "--out", model)
+    assert "flatter" not in run("evaluate", "identify", folder, "--model", model).stderr
+
+    older = load_model(model)
+    older = replace(older, metadata={"dataset": "folder", "photos": 6})
+    (caution, *_) = identify(Pipeline(older), folder_splits(folder)).cautions
+    assert caution.startswith("This model does not record which 6 photos it was trained on")
+
+
+def test_with_one_component_people_tie_and_every_place_is_still_filled(tmp_path):
+    folder, model = fill(tmp_path / "photos", EVERYONE, (1, 2)), tmp_path / "model.npz"
+    others = fill(tmp_path / "others", EVERYONE[:4], (3, 4))
+    run("train", others, "--descriptor", "pixels", "--components", 1, "--out", model)
+    result = identify(Pipeline(load_model(model)), folder_splits(folder))
+    assert any("only +1 or −1" in caution for caution in result.cautions)
+    assert all(one.right == (one.nearest == one.person) for one in result.attempts.known)
+    assert result.attempts.among_nearest(5).value >= 5 / result.people
 
 
 def test_someone_who_cannot_be_enrolled_is_missed_every_time(tmp_path):
@@ -123,9 +191,10 @@ def test_names_stay_text_in_the_table_and_the_scores(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "code", "message"),
     [
-        ("identify photos --report photos/1.png", 2, "ends in .html"),
-        ("identify photos --scores people.gallery", 2, "ends in .csv"),
-        ("identify photos --scores file/s.csv", 1, "s.csv cannot be written"),
+        ("identify photos --report photos/1.png", 2, "must end in .html"),
+        ("identify photos --scores people.gallery", 2, "must end in .csv"),
+        ("identify photos --scores file/s.csv", 1, "s.csv: cannot be written"),
+        ("identify photos --report notes.html", 1, "is not a page, so it is left alone"),
         ("identify photos --model absent.npz", 1, "no such model file"),
         ("identify file", 1, "no such folder"),
         ("lfw --view 3", 2, "--view"),
@@ -135,4 +204,5 @@ def test_mistakes_get_a_message(tmp_path, monkeypatch, arguments, code, message)
     monkeypatch.chdir(tmp_path)
     fill(tmp_path / "photos", EVERYONE[:2], (1, 2))
     (tmp_path / "file").touch()
+    copy(photo(FIRST, 1), tmp_path / "notes.html")
     assert message in run("evaluate", *arguments.split(), code=code).stderr

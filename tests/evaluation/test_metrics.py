@@ -49,8 +49,8 @@ def test_the_rank_curve_is_scikit_learns_top_k_accuracy():
     np.testing.assert_allclose(metrics.rank_curve(ranks, 7), [*expected, 1])
 
 
-def test_a_tie_is_not_first_and_a_failure_has_no_rank():
-    assert metrics.rank_of(np.array([5, 5, 1]), 0) == 2
+def test_tied_people_keep_their_order_and_a_failure_has_no_rank():
+    assert [metrics.rank_of(np.array([1, 5, 5, 1]), one) for one in range(4)] == [3, 1, 2, 4]
     assert metrics.rank_curve(np.array([1, 2, np.inf, 1]), 3).tolist() == [0.5, 0.75, 0.75]
 
 

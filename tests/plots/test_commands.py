@@ -74,7 +74,7 @@ def test_face_chooses_among_several(tmp_path, five_people):
         ("reconstruction gone.png --out out.png", 1, "gone.png"),
         ("reconstruction blank.png --out out.gif", 1, "blank.png: no face found"),
         ("explore ada.png --face 2 --out out.html", 1, "there is no face 2: found 1"),
-        ("spectrum --out blank.png/out.png", 1, "blank.png/out.png: cannot write it"),
+        ("spectrum --out blank.png/out.png", 1, "blank.png/out.png: cannot be written"),
     ],
 )
 def test_a_mistake_is_explained_and_changes_nothing(tmp_path, line, code, message):

@@ -1,0 +1,109 @@
+"""``eigenfaces evaluate components``."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from eigenfaces.base.names import counted
+from eigenfaces.base.paths import check_output, replacing, same_file
+from eigenfaces.cli import options, output
+from eigenfaces.cli.options import Detector, Format
+from eigenfaces.cli.reports import FolderArgument, ending, paragraph, share_cells
+
+if TYPE_CHECKING:
+    from eigenfaces.evaluation.components import Sweep
+
+
+def components(
+    folder: FolderArgument,
+    components: Annotated[
+        str, typer.Option(metavar="N,N,...", help="The numbers of eigenfaces to try.")
+    ] = "1,2,5,10,20,40",
+    plot: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            dir_okay=False,
+            readable=False,
+            callback=ending(".png", ".svg", ".pdf"),
+            help="Draw the curve: a .png, .svg or .pdf file.",
+        ),
+    ] = None,
+    detector: Annotated[
+        Detector, typer.Option(help="none takes pictures of one size as they are, unaligned.")
+    ] = Detector.auto,
+    format: options.FormatOption = Format.table,
+    jobs: options.JobsOption = None,
+) -> None:
+    """Measure the 1991 method, PCA of pixels and nearest neighbour, by number of components."""
+    counts = _counts(components)
+    from eigenfaces.evaluation.components import sweep
+    from eigenfaces.evaluation.splits import folder_splits
+    from eigenfaces.evaluation.subjects import photos_in
+
+    splits = folder_splits(folder)
+    if plot:
+        _check_plot(plot, folder, photos_in(splits))
+    result = sweep(splits, counts, detector, jobs=jobs, progress=output.track)
+    for message in result.subjects.errors.values():
+        output.error(message)
+    for message in result.subjects.warnings(result.failed | result.skipped):
+        output.warn(message)
+    if beyond := sorted(set(counts) - set(result.rank1)):
+        output.warn(
+            f"Left out {', '.join(map(str, beyond))}: the enrolled photos give at most "
+            f"{counted(result.most, 'component')}."
+        )
+    _print(result, format)
+    if plot:
+        from eigenfaces.evaluation.components_plot import plot_sweep
+
+        with replacing(plot, "picture") as scratch:
+            plot_sweep(result).savefig(scratch)
+        output.note(f"Wrote {plot}")
+    if result.subjects.errors:
+        raise typer.Exit(1)
+
+
+def _counts(text: str) -> list[int]:
+    try:
+        if min(counts := [int(part) for part in text.split(",")]) > 0:
+            return counts
+    except ValueError:
+        pass
+    raise typer.BadParameter(
+        "give whole numbers above 0, with commas between, such as 1,5,20.",
+        param_hint="--components",
+    )
+
+
+def _check_plot(plot: Path, folder: Path, photos: list[Path]) -> None:
+    """A photo is a picture too, so the guard on kinds of file would let it be replaced."""
+    in_a_subfolder = folder.resolve() in Path(os.path.realpath(plot)).parent.parents
+    if os.path.lexists(plot) and (in_a_subfolder or any(same_file(plot, one) for one in photos)):
+        raise typer.BadParameter("that would overwrite one of the photos.", param_hint="--plot")
+    check_output(plot, "picture")
+
+
+def _print(result: "Sweep", format: Format) -> None:
+    from eigenfaces.evaluation.summary import INTERVAL_NOTE, reasons, unused_notes
+
+    header = ("components", "rank1", "low", "high", "count", "total")
+    rows = [(k, s.value, s.low, s.high, s.count, s.total) for k, s in result.rank1.items()]
+    if format is Format.json:
+        results = [dict(zip(header, row, strict=True)) for row in rows]
+        sizes = {"people": result.people, "splits": result.splits}
+        unused = {"skipped": reasons(result.skipped), "failed": reasons(result.failed)}
+        output.emit_json({"results": results, **sizes, **unused})
+    elif format is Format.csv:
+        output.emit_rows(format, header, rows)
+    else:
+        paragraph(f"{result.method} {counted(result.people, 'person is', 'people are')} enrolled.")
+        output.emit()
+        cells = [(count, *share_cells(share)) for count, share in result.rank1.items()]
+        output.emit_table(("components", "right person nearest", "interval", "count"), cells)
+        output.emit()
+        for note in (*unused_notes(result.splits, result.skipped, result.failed), INTERVAL_NOTE):
+            paragraph(note)

@@ -1,0 +1,45 @@
+"""The picture of ``evaluate components``."""
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, PercentFormatter
+
+from eigenfaces.base.names import counted
+from eigenfaces.evaluation.components import Sweep
+from eigenfaces.plots.sheet import BLUE, FAINT, INK, RULE, TOP, Sheet
+
+
+def plot_sweep(sweep: Sweep) -> Figure:
+    """Accuracy against the number of components, with its interval and the level of chance."""
+    counts, shares = np.array(list(sweep.rank1)), list(sweep.rank1.values())
+    sheet = Sheet(TOP + 318)
+    sheet.heading(
+        sweep.method,
+        "Accuracy against the number of eigenfaces",
+        f"{counted(shares[0].total, 'test')} of photos that were not fitted, with "
+        f"{counted(sweep.people, 'person', 'people')} enrolled. Bars are 95% intervals.",
+    )
+    chart = sheet.chart(86, TOP - 4, 602, 270, "Eigenfaces kept", "Right person nearest")
+    values = [share.value for share in shares]
+    lows, highs = [share.low for share in shares], [share.high for share in shares]
+    chart.vlines(counts, lows, highs, color=BLUE, alpha=0.35, linewidth=2)
+    chart.plot(counts, values, color=BLUE, marker="o", markersize=5, clip_on=False)
+    chart.axhline(1 / sweep.people, color=FAINT, linestyle=":", linewidth=1, label="Chance")
+    chart.legend(loc="upper left", fontsize=10, labelcolor=FAINT, frameon=False)
+    chart.set(xscale="log", xlim=(counts[0] / 1.2, counts[-1] * 1.35), ylim=(0, 1))
+    chart.minorticks_off()
+    # Each point gets a tick and its figure, unless they would run into one another.
+    if np.all(np.diff(np.log(counts)) >= np.log(counts[-1] / counts[0] * 1.6) / 14):
+        chart.set_xticks(counts)
+        for count, value in zip(counts, values, strict=True):
+            style = {"textcoords": "offset points", "color": INK, "size": 10}
+            chart.annotate(f"{value:.1%}", (count, value), (5, -13 if value > 0.07 else 9), **style)
+    elif counts[-1] > 10 * counts[0]:
+        chart.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    else:
+        chart.set_xticks(np.unique(np.rint(np.geomspace(counts[0], counts[-1], 6))))
+    chart.xaxis.set_major_formatter("{x:,.0f}")
+    chart.yaxis.set_major_formatter(PercentFormatter(1))
+    chart.grid(axis="y", color=RULE, linewidth=0.6)
+    chart.set_axisbelow(True)
+    return sheet

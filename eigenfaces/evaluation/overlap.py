@@ -1,0 +1,40 @@
+"""Whether a model is being tested on the photos that it was trained on."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from eigenfaces.base.errors import PhotoError
+from eigenfaces.evaluation.pairs import PairResults
+from eigenfaces.photos import open_photo
+from eigenfaces.pipeline import Pipeline
+
+_FLATTERED = "the figures flatter it. Test it on photos that it has not seen."
+
+
+def training_caution(pipeline: Pipeline, tested: Sequence[Path]) -> str | None:
+    """A model records the start of each training photo's SHA-256, so a changed copy is missed."""
+    metadata = pipeline.model.metadata
+    if not (digests := set(metadata.get("photo_digests", ()))):
+        if metadata.get("dataset") == "lfw":
+            return None
+        return (
+            f"This model does not record which {metadata.get('photos', 0):,} photos it was trained "
+            f"on. If any are tested here, {_FLATTERED}"
+        )
+    seen, length = 0, len(next(iter(digests)))
+    for path in tested:
+        with suppress(PhotoError):
+            seen += open_photo(path).digest[:length] in digests
+    if not seen:
+        return None
+    return (
+        f"This model was trained on {seen:,} of the {len(tested):,} photos tested, so {_FLATTERED}"
+    )
+
+
+def with_training_caution(result: PairResults) -> PairResults:
+    photos = {result.folder / photo for pair in result.pairs for photo in (pair.first, pair.second)}
+    caution = training_caution(result.pipeline, sorted(photos))
+    return replace(result, cautions=[caution, *result.cautions]) if caution else result
