@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from eigenfaces.base.names import counted
-from eigenfaces.base.paths import same_file
+from eigenfaces.base.paths import check_output, same_file
 from eigenfaces.cli import options, output
 from eigenfaces.cli.options import Detector, Format
 
@@ -53,6 +53,8 @@ def denoise(
     for other, role in ((photo, "the photo"), (out, "--out")):
         if compare and same_file(compare, other):
             raise typer.BadParameter(f"it would overwrite {role}.", param_hint="--compare")
+    for path in filter(None, (compare, out)):
+        check_output(path, "picture")
 
     from eigenfaces import denoising
     from eigenfaces.model.choice import choose_model
@@ -72,7 +74,8 @@ def denoise(
     else:
         header = ["x", "y", "width", "height", "sigma"]
         output.emit_rows(format, header, [[*box, level] for box, level in faces])
-    output.note(f"Cleaned {counted(len(faces), 'face')}; wrote {out}.")
+    written = f"{out} and {compare}" if compare else out
+    output.note(f"Cleaned {counted(len(faces), 'face')}; wrote {written}.")
 
 
 def _save(image: "Image.Image", path: Path) -> None:

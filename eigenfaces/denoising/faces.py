@@ -65,7 +65,7 @@ def denoise(
     faces = _find(finder, photo)
     if not faces:
         raise NoFaceError(f"{photo.label}: no face was found. {Advice.NO_DETECTOR}")
-    picture = read_picture(source, photo)
+    picture = read_picture(photo)
     result, cleaned = picture.pixels.copy(), []
     for face in reversed(faces):  # where two overlap, the subject has the last word
         region, share = _whole(photo) if detector == "none" else _head(face.points, photo)
@@ -96,7 +96,7 @@ def _find(finder: FaceFinder, photo: Photo) -> list[PlacedFace]:
     faces = finder.find(photo)
     for blur in _SEARCH_BLURS if sigma > _NOISY else ():
         for face in finder.find(open_photo(cv2.GaussianBlur(grey, (0, 0), blur * sigma))):
-            same = next((i for i, f in enumerate(faces) if f.box.overlap(face.box) > 0.3), None)
+            same = next((i for i, f in enumerate(faces) if f.box.same_face(face.box)), None)
             if same is None:
                 faces.append(face)
             elif face.evidence > faces[same].evidence:

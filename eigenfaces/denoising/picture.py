@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from eigenfaces.photos import Photo, PhotoSource
+from eigenfaces.photos import Photo
 
 _GAP = 0.01  # of the width, between before and after
 
@@ -25,7 +25,7 @@ class Picture:
         return with_profile(image, self.profile)
 
 
-def read_picture(source: PhotoSource, photo: Photo) -> Picture:
+def read_picture(photo: Photo) -> Picture:
     """``photo``, with what recognising has no use for."""
     if (layers := photo.with_alpha()) is not None:
         return Picture(layers[:, :, :-1], layers[:, :, -1], photo.profile)
@@ -34,10 +34,9 @@ def read_picture(source: PhotoSource, photo: Photo) -> Picture:
 
 
 def with_profile(image: Image.Image, profile: bytes | None) -> Image.Image:
-    """``image``, which will now be saved with the ICC ``profile`` in any format that holds one."""
+    """``image``, which ``save_image`` will now write with the ICC ``profile``."""
     if profile:
         image.info["icc_profile"] = profile
-        image.encoderinfo = {"icc_profile": profile}  # JPEG and WebP look only here
     return image
 
 

@@ -4,13 +4,12 @@ import logging
 import unicodedata
 from functools import cache
 
-from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from eigenfaces.base.names import terminal_text
+from eigenfaces.photos.fonts import FAMILY, family_with
 
-FAMILY = "DejaVu Sans"  # matplotlib brings it, so a picture is laid out alike everywhere
 _SMALLEST = 8  # points
 
 _log = logging.getLogger(__name__)
@@ -50,25 +49,10 @@ def _width(text: str, font: FontProperties) -> float:
 def _drawable(text: str) -> tuple[str, list[str]]:
     """``text`` and the font families it needs. Letters in no font are spelled as code points."""
     text = terminal_text(unicodedata.normalize("NFC", text))
-    homes = {letter: _family_with(letter) for letter in text}
+    homes = {letter: family_with(letter) for letter in text}
     if not all(homes.values()):
         _log.warning(
             "No installed font has every letter of '%s', so some are drawn as codes.", text
         )
     shown = "".join(letter if homes[letter] else ascii(letter)[1:-1] for letter in text)
     return shown, list(dict.fromkeys([FAMILY, *filter(None, homes.values())]))
-
-
-@cache
-def _family_with(letter: str) -> str | None:
-    # Last Resort "has" every letter, as a box. Asking for a weight that a family lacks is noisy.
-    regular = {
-        font.name
-        for font in font_manager.fontManager.ttflist
-        if font.weight == 400 and font.style == "normal" and "LastResort" not in font.fname
-    }
-    for family in (FAMILY, *sorted(regular)):
-        font = font_manager.get_font(font_manager.findfont(FontProperties(family=[family])))
-        if font.get_char_index(ord(letter)):
-            return family
-    return None

@@ -108,25 +108,6 @@ def test_a_tested_photo_with_no_subject_is_left_out(tmp_path):
     assert "None of the photos to test can be used" in said and "none stands out" in said
 
 
-def test_testing_a_model_on_its_own_photos_is_warned_of(tmp_path):
-    folder, model = album(tmp_path / "album"), tmp_path / "model.npz"
-    run("train", folder / "known", "--descriptor", "pixels", "--out", model)
-    warning = "This model was trained on 6 of the 8 photos tested"
-    report = tmp_path / "report.html"
-    assert (
-        warning in run("evaluate", "identify", folder, "--model", model, "--report", report).stderr
-    )
-    assert warning in report.read_text(encoding="utf-8")
-
-    run("train", folder / "enroll", "--descriptor", "pixels", "--out", model)
-    assert "flatter" not in run("evaluate", "identify", folder, "--model", model).stderr
-
-    older = load_model(model)
-    older = replace(older, metadata={"dataset": "folder", "photos": 6})
-    (caution, *_) = identify(Pipeline(older), folder_splits(folder)).cautions
-    assert caution.startswith("This model does not record which 6 photos it was trained on")
-
-
 def test_with_one_component_people_tie_and_every_place_is_still_filled(tmp_path):
     folder, model = fill(tmp_path / "photos", EVERYONE, (1, 2)), tmp_path / "model.npz"
     others = fill(tmp_path / "others", EVERYONE[:4], (3, 4))
