@@ -32,8 +32,10 @@ def plot_sweep(sweep: Sweep) -> Figure:
     if np.all(np.diff(np.log(counts)) >= np.log(counts[-1] / counts[0] * 1.6) / 14):
         chart.set_xticks(counts)
         for count, value in zip(counts, values, strict=True):
-            style = {"textcoords": "offset points", "color": INK, "size": 10}
-            chart.annotate(f"{value:.1%}", (count, value), (5, -13 if value > 0.07 else 9), **style)
+            label, offset = f"{value:.1%}", (5, -13 if value > 0.07 else 9)
+            chart.annotate(
+                label, (count, value), offset, textcoords="offset points", color=INK, size=10
+            )
     elif counts[-1] > 10 * counts[0]:
         chart.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     else:
