@@ -17,6 +17,7 @@ class Attempt:
     """One photo of ``person``, who is ``known`` or a stranger. The defaults are a failure.
 
     ``named`` says that ``nearest`` was given as the name; ``rank`` is the right person's place.
+    ``doubt`` is what, besides its score, kept the face from being named.
     """
 
     photo: Path
@@ -26,6 +27,7 @@ class Attempt:
     score: float = np.nan
     named: bool = False
     rank: float = np.inf
+    doubt: str | None = None
 
     @property
     def right(self) -> bool:

@@ -1,7 +1,8 @@
 """Enrol and recognise as the commands do, in memory, and keep every score."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,15 @@ from eigenfaces.evaluation.overlap import training_caution
 from eigenfaces.evaluation.splits import Split, by_person
 from eigenfaces.evaluation.subjects import Subjects, photos_in, read_subjects
 from eigenfaces.pipeline import Pipeline
+from eigenfaces.steps.decide.judge import judge
 from eigenfaces.steps.decide.matcher import Matcher
-from eigenfaces.steps.decide.verdict import DEFAULT_RATE, is_named, rounded_rate, rounded_score
+from eigenfaces.steps.decide.verdict import (
+    DEFAULT_RATE,
+    Verdict,
+    is_named,
+    rounded_rate,
+    rounded_score,
+)
 
 _ONE_COMPONENT = (
     "This model has one component. Scaled to unit length, that is only +1 or −1, so people tie, "
@@ -123,14 +131,21 @@ def _round(pipeline: Pipeline, subjects: Subjects, split: Split, limit: float) -
     matcher = pipeline.model.matcher(
         [np.array([subjects.vectors[p] for p in own]) for own in people.values()]
     )
-    vectors = np.array([subjects.vectors[attempts[row].photo] for row in rows])
-    scores[rows] = matcher.scores(vectors)
+    photos = [subjects.faces[attempts[row].photo] for row in rows]
+    scores[rows] = matcher.scores(np.array([faces[0].vector for faces in photos]))
+    matches = iter(matcher.match(np.array([face.vector for faces in photos for face in faces])))
     names, columns = list(people), {name: column for column, name in enumerate(people)}
-    for row, match in zip(rows, matcher.match(vectors), strict=True):
-        name, path, known = probes[row]
-        rank = rank_of(scores[row], columns[name]) if name in columns else np.inf
-        named = is_named(match.false_accept_rate, limit)
-        attempts[row] = Attempt(path, name, known, names[match.person], match.score, named, rank)
+    for row, faces in zip(rows, photos, strict=True):
+        own, name = list(islice(matches, len(faces))), attempts[row].person
+        judged = judge(matcher, faces, own, limit)[0]
+        attempts[row] = replace(
+            attempts[row],
+            nearest=names[own[0].person],
+            score=own[0].score,
+            named=judged.verdict is Verdict.NAMED,
+            rank=rank_of(scores[row], columns[name]) if name in columns else np.inf,
+            doubt=judged.doubt,
+        )
     return Round(people, attempts, scores, _threshold(matcher, limit), matcher.rates.caution)
 
 

@@ -80,6 +80,8 @@ def _explain(result: Identification, attempt: Attempt, split: Round) -> Mistake:
             closest = max(split.people[name], key=lambda p: vectors[p] @ vectors[attempt.photo])
             faces.append(Shown(closest, role, name))
     verdict = "Named" if attempt.named else "Left unknown"
+    if attempt.doubt:
+        verdict += f": {attempt.doubt}"
     return Mistake(verdict, attempt.score, split.threshold, faces)
 
 

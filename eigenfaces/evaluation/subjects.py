@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from numpy.typing import NDArray
 
@@ -10,13 +11,25 @@ from eigenfaces.base.errors import DatasetError
 from eigenfaces.base.progress import Progress
 from eigenfaces.evaluation.splits import Labelled, Split
 from eigenfaces.pipeline import FoundFace, Pipeline
+from eigenfaces.steps.decide.judge import POOR
+
+
+class BareFace(NamedTuple):
+    """All that naming needs of a face."""
+
+    vector: NDArray
+    nameable: bool
 
 
 @dataclass(frozen=True)
 class Subjects:
-    """The first face's vector in each photo that has one, and what is wrong with any photo."""
+    """The first face's vector in each photo that has one, and what is wrong with any photo.
+
+    ``faces`` has the others too, since one of them may take the first one's name.
+    """
 
     vectors: dict[Path, NDArray] = field(default_factory=dict)
+    faces: dict[Path, list[BareFace]] = field(default_factory=dict)
     unclear: set[Path] = field(default_factory=set)
     errors: dict[Path, str] = field(default_factory=dict)
 
@@ -30,7 +43,9 @@ class Subjects:
             return self.errors[path].removeprefix(f"{path}: ")
         if path not in self.vectors:
             return "no face found"
-        return "several faces and none stands out" if path in self.unclear else None
+        if path in self.unclear:
+            return "several faces and none stands out"
+        return POOR if path in self.faces and not self.faces[path][0].nameable else None
 
     def usable(self, split: Split) -> Split:
         """Without what ``enroll`` would skip, or the tested photos whose label could be anyone's.
@@ -88,6 +103,7 @@ def read_subjects(
             subjects.errors[path] = scan.error
         elif scan.faces:
             subjects.vectors[path] = keep(scan.faces[0])
+            subjects.faces[path] = [BareFace(face.vector, face.nameable) for face in scan.faces]
             if not scan.has_subject:
                 subjects.unclear.add(path)
     return subjects

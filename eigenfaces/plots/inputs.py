@@ -11,10 +11,15 @@ def find_face(
     model: Model, source: PhotoSource, face: int = 1, detector: str = "auto"
 ) -> FoundFace:
     """The photo's face of that number, counting from 1 with the subject first."""
+    return faces_with(model, source, face, detector)[face - 1]
+
+
+def faces_with(model: Model, source: PhotoSource, face: int, detector: str) -> list[FoundFace]:
+    """All of the photo's faces, provided that there is one of that number."""
     photo = open_photo(source)
     faces = Pipeline(model, detector).faces(photo)
     if not faces:
         raise NoFaceError(f"{photo.label}: no face found. {Advice.NO_DETECTOR}")
     if not 1 <= face <= len(faces):
         raise NoFaceError(f"{photo.label}: there is no face {face}: found {len(faces)}.")
-    return faces[face - 1]
+    return faces

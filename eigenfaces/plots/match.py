@@ -11,12 +11,13 @@ from eigenfaces.model.enrolled import Enrolled
 from eigenfaces.photos import PhotoSource
 from eigenfaces.pipeline import FoundFace
 from eigenfaces.plots.heat import LOWERED, RAISED, heat_picture, tint
-from eigenfaces.plots.inputs import find_face
+from eigenfaces.plots.inputs import faces_with
 from eigenfaces.plots.lettering import wrapped
 from eigenfaces.plots.sheet import FAINT, INK, MARGIN, ROOM, TOP, Sheet
 from eigenfaces.plots.space import recognition_source
 from eigenfaces.steps.align.crop import portrait
-from eigenfaces.steps.decide.verdict import DEFAULT_RATE, check_rate, is_named
+from eigenfaces.steps.decide.judge import Judgement, judge
+from eigenfaces.steps.decide.verdict import DEFAULT_RATE, Verdict, check_rate
 from eigenfaces.storage import Gallery
 
 _PEOPLE = 4
@@ -54,16 +55,14 @@ def plot_match(
     the person's mean vector. The score is that cosine after cohort normalisation.
     """
     check_rate(false_accept_rate)
-    found = find_face(model, photo, face, detector)
-    neighbours, rate = _nearest(model, gallery, found)
-    named = is_named(rate, false_accept_rate)
+    faces = faces_with(model, photo, face, detector)
+    neighbours, judged = _nearest(model, gallery, faces, face - 1, false_accept_rate)
+    found, named = faces[face - 1], judged.verdict is Verdict.NAMED
 
     sheet = Sheet(_SUMS_TOP + len(_TERMS) * _LINE + 10)
     sheet.heading(
         f"Compared by {recognition_source(model)}, not by its pixel eigenfaces.",
-        f"Named {neighbours[0].name}" if named else "Unknown: nobody is near enough",
-        f"The best score has a false-accept rate of {rate:.3g}, "
-        f"which is {'within' if named else 'over'} the limit of {false_accept_rate:g}.",
+        *_in_words(judged, neighbours[0].name, false_accept_rate),
         "Under each person are the regions of this face that made it more like them, or less.",
     )
     sheet.write(MARGIN, _FACES_TOP - 8, "This face", 12)
@@ -85,17 +84,35 @@ def plot_match(
     return sheet
 
 
-def _nearest(model: Model, gallery: Gallery, face: FoundFace) -> tuple[list[_Neighbour], float]:
-    """The nearest people, best first, and the best one's false-accept rate."""
-    enrolled, neighbours = Enrolled(gallery, model), []
+def _in_words(judged: Judgement, nearest: str, limit: float) -> tuple[str, str]:
+    """The verdict as a title, and the reason for it."""
+    title = {
+        Verdict.NAMED: f"Named {nearest}",
+        Verdict.SUGGESTED: f"{nearest}? Likely, but not named",
+        Verdict.UNKNOWN: "Unknown" if judged.doubt else "Unknown: nobody is near enough",
+    }[judged.verdict]
+    if judged.doubt:
+        return title, f"Whatever the score, {judged.doubt}."
+    side = "within" if judged.verdict is Verdict.NAMED else "over"
+    return title, (
+        f"The best score has a false-accept rate of {judged.false_accept_rate:.3g}, "
+        f"which is {side} the limit of {limit:g}."
+    )
+
+
+def _nearest(
+    model: Model, gallery: Gallery, faces: list[FoundFace], place: int, limit: float
+) -> tuple[list[_Neighbour], Judgement]:
+    """The people nearest to the face at ``place``, best first, and the verdict on it."""
+    enrolled, face, neighbours = Enrolled(gallery, model), faces[place], []
     with enrolled.current() as matcher:
-        (match,) = matcher.match(face.vector[None], top=_PEOPLE)
-        for row, score in match.candidates:
+        matches = matcher.match(np.array([one.vector for one in faces]), top=_PEOPLE)
+        for row, score in matches[place].candidates:
             name, vectors = enrolled.name(row), enrolled.vectors(enrolled.ids[row])
             crop = gallery.crops(name)[np.argmax(vectors @ face.vector)]
             explanation = model.explain(face.crop, matcher.templates.vectors[row])
             neighbours.append(_Neighbour(name, score, crop, explanation))
-    return neighbours, match.false_accept_rate
+    return neighbours, judge(matcher, faces, matches, limit)[place]
 
 
 def _draw_key(sheet: Sheet) -> None:

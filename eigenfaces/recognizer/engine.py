@@ -17,15 +17,9 @@ from eigenfaces.photos import PhotoSource
 from eigenfaces.pipeline import FoundFace, Pipeline
 from eigenfaces.recognizer.enrolling import Enroller
 from eigenfaces.recognizer.results import Candidate, Face, PhotoResult
+from eigenfaces.steps.decide.judge import judge
 from eigenfaces.steps.decide.matcher import Match, Matcher
-from eigenfaces.steps.decide.verdict import (
-    DEFAULT_RATE,
-    Claim,
-    Verdict,
-    check_rate,
-    rounded_score,
-    verdicts,
-)
+from eigenfaces.steps.decide.verdict import DEFAULT_RATE, Verdict, check_rate, rounded_score
 from eigenfaces.storage import Gallery
 
 # Faces are matched a few photos at a time, since a matrix product costs little more than a vector
@@ -123,27 +117,19 @@ class Engine:
     def _answers(
         self, faces: Sequence[FoundFace], matches: list[Match], matcher: Matcher, asked: Question
     ) -> list[Face]:
-        def pair_rate(one: int, other: int) -> float:
-            return matcher.pair_rate(faces[one].vector, faces[other].vector)
-
-        # Nothing is known of how strangers score with a face that is too poor, so any may.
-        claims = [
-            Claim(match.person, match.score, match.false_accept_rate if face.nameable else 1.0)
-            for face, match in zip(faces, matches, strict=True)
-        ]
-        name, decided = self.enrolled.name, verdicts(claims, asked.false_accept_rate, pair_rate)
+        name, judged = self.enrolled.name, judge(matcher, faces, matches, asked.false_accept_rate)
         return [
             Face(
                 face.box,
-                name(claim.person) if verdict is Verdict.NAMED else None,
-                name(claim.person),
-                rounded_score(claim.score),
-                claim.rate,
+                name(match.person) if verdict is Verdict.NAMED else None,
+                name(match.person),
+                rounded_score(match.score),
+                rate,
                 tuple(Candidate(name(row), rounded_score(s)) for row, s in match.candidates),
-                name(claim.person) if verdict is Verdict.SUGGESTED else None,
+                name(match.person) if verdict is Verdict.SUGGESTED else None,
                 round(face.confidence, 3),
             )
-            for face, match, claim, verdict in zip(faces, matches, claims, decided, strict=True)
+            for face, match, (verdict, rate, _) in zip(faces, matches, judged, strict=True)
         ]
 
     def _load(self) -> tuple[Pipeline, Enrolled, ModelChoice]:

@@ -60,6 +60,17 @@ def test_it_measures_what_enroll_and_recognize_do(tmp_path, rate):
         assert float(best["score"]) == pytest.approx(face["score"], abs=0.02)
 
 
+def test_a_poor_face_is_neither_enrolled_nor_named(tmp_path):
+    folder = album(tmp_path / "album")
+    for number, part in enumerate(("enroll", "known"), 5):
+        tiny = group((photo(FIRST, number), 0.2)).crop((100, 120, 160, 180))
+        tiny.save(folder / part / FIRST / "tiny.png")
+    result = identify(Pipeline(load_model()), folder_splits(folder), 0.9)
+    assert list(result.skipped) == [folder / "enroll" / FIRST / "tiny.png"]
+    (unnamed,) = (one for one in result.attempts.known if not one.named)
+    assert unnamed.photo.name == "tiny.png" and "too small" in unnamed.doubt
+
+
 def test_photos_without_a_face_never_help(tmp_path):
     album(tmp_path)
     blank().save(tmp_path / "known" / FIRST / "wall.png")

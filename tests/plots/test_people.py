@@ -16,6 +16,8 @@ from eigenfaces.steps.align.crop import CROP_SHAPE
 from eigenfaces.storage import NewFace, VectorCache
 from eigenfaces.training.train import train
 from tests.plots.helpers import PEOPLE, PROBE, STRANGER, assert_legible, photos, texts
+from tests.recognizer.helpers import group
+from tests.recognizer.helpers import vectors as vectors_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -54,16 +56,27 @@ def test_match_agrees_with_recognize_and_its_sums_are_the_cosines(five_people, p
     (face,) = five_people.recognize(photo, top=4)
     figure = plots.plot_match(five_people.model, five_people.gallery, photo)
     shown = [text.replace("−", "-") for text in texts(figure)]
-    assert shown[0].startswith(title)
-    assert f"rate of {face.false_accept_rate:.3g}," in shown[1]
+    assert shown[1].startswith(title)
+    assert f"rate of {face.false_accept_rate:.3g}," in shown[2]
     vector = find_face(five_people.model, photo).vector
     for candidate, column in zip(face.candidates, np.reshape(shown[-24:], (4, 6)), strict=True):
         score, *terms, cosine = (float(text.split()[-1]) for text in column[1:])
-        mean = five_people.vectors(candidate.name).mean(axis=0)
+        mean = vectors_of(five_people, candidate.name).mean(axis=0)
         assert (column[0], score) == (candidate.name, pytest.approx(candidate.score, abs=0.006))
         assert cosine == pytest.approx(vector @ mean / np.linalg.norm(mean), abs=0.001)
         assert sum(terms) == pytest.approx(cosine, abs=0.0021)  # four roundings
     assert_legible(figure)
+
+
+def test_match_offers_a_suggestion_and_names_no_poor_face(five_people):
+    def heading(photo, **options):
+        return texts(plots.plot_match(five_people.model, five_people.gallery, photo, **options))[
+            1:3
+        ]
+
+    assert heading(PROBE, false_accept_rate=1e-40)[0] == "s10? Likely, but not named"
+    title, reason = heading(group((PROBE, 0.2)).crop((100, 120, 160, 180)))
+    assert title == "Unknown" and "too small" in reason
 
 
 def test_match_refuses_a_rate_that_is_no_share(five_people):
@@ -73,7 +86,7 @@ def test_match_refuses_a_rate_that_is_no_share(five_people):
 
 def test_the_map_is_scikit_learns_pca_of_the_photos(five_people, monkeypatch):
     monkeypatch.setattr(gallery_map, "_PEOPLE_AT_ONCE", 2)
-    vectors = np.concatenate([five_people.vectors(person) for person in PEOPLE])
+    vectors = np.concatenate([vectors_of(five_people, person) for person in PEOPLE])
     oracle = PCA(2, svd_solver="full").fit(vectors)
     figure = plots.plot_map(five_people.model, five_people.gallery)
     chart = figure.axes[0]
