@@ -1,5 +1,6 @@
 """Hand a function to the workers of the user's own Dask cluster."""
 
+import re
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -33,6 +34,10 @@ def _call(carrier: str, item: Any) -> Any:
     return get_worker().plugins[carrier].function(item)  # type: ignore[attr-defined]
 
 
+def _nothing() -> None:
+    """A task that only a scheduler with this package can unpack."""
+
+
 @contextmanager
 def on_cluster(
     function: Callable[[Any], Any], address: str
@@ -43,24 +48,33 @@ def on_cluster(
     except (OSError, ValueError) as error:
         raise EigenfacesError(f"{address}: cannot reach a Dask scheduler ({error}).") from error
     name = f"eigenfaces-{uuid.uuid4().hex}"
-    with client:
+    with client, _unregistering(client, name):
         try:
             client.wait_for_workers(1, timeout=_PATIENCE)
             client.register_plugin(_Carrier(function), name=name)
+            client.submit(_nothing, pure=False).result()
         except TimeoutError as error:
             raise EigenfacesError(f"{address}: the cluster has no workers.") from error
         except Exception as error:
-            # The scheduler unpickles the plugin too, and Dask wraps its failure in several ways.
+            # Dask wraps a failure to unpickle in several ways.
+            cause = re.split(r"\.\s|\n", str(error).strip())[0]
             raise EigenfacesError(
                 f"{address}: install the same version of eigenfaces on the scheduler and on every "
-                f"worker ({type(error).__name__}: {str(error).strip().partition(chr(10))[0]})."
+                f"worker ({type(error).__name__}: {cause})."
             ) from error
         try:
             threads = sum(client.nthreads().values())
             yield (lambda item: client.submit(_call, name, item, pure=False)), max(threads, 1)
         except (KilledWorker, CancelledError) as error:
             raise EigenfacesError(f"{address}: the cluster gave up ({error}).") from error
-        finally:
-            if client.status == "running":
-                with suppress(OSError):
-                    client.unregister_worker_plugin(name)
+
+
+@contextmanager
+def _unregistering(client: Client, plugin: str) -> Iterator[None]:
+    """Take the model off the workers, however the run ends."""
+    try:
+        yield
+    finally:
+        if client.status == "running":
+            with suppress(OSError, ValueError, KeyError):  # it has gone, or never took the plugin
+                client.unregister_worker_plugin(plugin)

@@ -1,9 +1,12 @@
 """A real cluster of worker processes on the loopback address."""
 
+import asyncio
 import importlib
 import os
 import signal
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -72,10 +75,39 @@ def test_a_scheduler_that_is_not_there_is_named(tmp_path, monkeypatch):
         assert f"{address}: cannot reach" in run("enroll", *arguments, code=1).stderr
 
 
-def test_a_scheduler_without_the_package_is_told_to_install_it(cluster):
+def test_a_worker_without_the_package_is_told_to_install_it(cluster):
     class Absent:
         def __reduce__(self):
             return importlib.import_module, ("a_package_that_is_not_installed",)
 
     with pytest.raises(EigenfacesError, match=r"on the scheduler and.*not_installed"):
         next(map_in_order(Absent(), [1], scheduler=cluster.scheduler_address))
+
+
+WITHOUT_THE_PACKAGE = """
+import asyncio, sys
+from distributed import Scheduler
+
+async def serve():
+    async with Scheduler(host="127.0.0.1", port=0, dashboard_address="127.0.0.1:0") as scheduler:
+        print(scheduler.address, flush=True)
+        await asyncio.to_thread(sys.stdin.read)
+
+sys.modules["eigenfaces"] = None
+asyncio.run(serve())
+"""
+
+
+def test_a_scheduler_without_the_package_is_told_to_install_it():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", WITHOUT_THE_PACKAGE], **pipes) as scheduler:
+        address = scheduler.stdout.readline().strip()
+        options = {"scheduler_ip": address, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+
+        async def ask():
+            async with distributed.Worker(**options) as worker:
+                with pytest.raises(EigenfacesError, match=r"install .* on the scheduler"):
+                    await asyncio.to_thread(list, map_in_order(abs, [1], scheduler=address))
+                assert "eigenfaces" not in str(list(worker.plugins))
+
+        asyncio.run(ask())
