@@ -11,7 +11,10 @@ from eigenfaces.base.errors import PhotoError
 
 # FFmpeg also reads playlists, numbered pictures and streams, which lead it to other files and
 # hosts whatever the file is called. These containers hold their own frames.
-_CONTAINERS = "mov,matroska,avi,mpegts,mpeg,dv,mxf,flv,asf,rm,ogg,gif,h264,hevc,mpegvideo,m4v"
+_CONTAINERS = (
+    "mov,matroska,avi,mpegts,mpeg,dv,mxf,flv,asf,wtv,rm,ogg,nut,ivf,gif,"
+    "h264,hevc,mpegvideo,m4v,yuv4mpegpipe"
+)
 _ONLY_THIS_FILE = {"protocol_whitelist": "file", "format_whitelist": _CONTAINERS}
 # Before version 19, PyAV refuses a whole file for a title that is not UTF-8, unless told this.
 _ANY_TITLE: dict[str, Any] = (

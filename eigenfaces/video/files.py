@@ -11,13 +11,11 @@ from av.stream import Disposition
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.video.containers import Clock, open_container, packets
+from eigenfaces.video.endings import breaks_off
 from eigenfaces.video.pictures import pictures
 from eigenfaces.video.sources import Frame, Video
 
 _LEEWAY = 0.5  # seconds; a stated length is often a few frames out
-# These state no length, but are made of records of one size, in bytes: a transport stream's
-# packets (plain, with a camcorder's time code, or with parity), and NTSC's and PAL's frames.
-_RECORDS = {"mpegts": (188, 192, 204), "dv": (120_000, 144_000)}
 
 
 class VideoFile(Video):
@@ -117,8 +115,7 @@ class VideoFile(Video):
         lost = [at for at in self._damaged_at if all(abs(at - join) > _LEEWAY for join in joins)]
         if lost and lost[0] < end - _LEEWAY:
             return f"{self.path}: damaged at {lost[0]:.1f} s; frames are lost."
-        size = self.path.stat().st_size
-        if lost or all(size % record for record in _RECORDS.get(self._format, [1])):
+        if lost or breaks_off(self.path, self._format):
             return f"{self.path}: the picture breaks off at {end:.1f} s. The file is cut short."
         return None
 

@@ -10,6 +10,8 @@ from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
 _MOST_STRETCH = 4  # no real format's pixels are this far from square
+# ITU-T H.273's codes for the colour matrices that FFmpeg can convert. BT.709 stands in for others.
+_MATRICES, _BT709 = {0, 1, 2, 4, 5, 6, 7, 9}, 1
 
 
 def pictures(frames: Iterable[av.VideoFrame], pixel_width: float) -> Iterator[NDArray]:
@@ -21,6 +23,8 @@ def pictures(frames: Iterable[av.VideoFrame], pixel_width: float) -> Iterator[ND
     reformatter = VideoReformatter()
     for (*_, interlaced), run in groupby(frames, _kind):
         for frame in _deinterlaced(run) if interlaced else run:
+            if frame.colorspace not in _MATRICES:
+                frame.colorspace = _BT709
             width = max(round(frame.width * stretch), 1)
             colour = reformatter.reformat(frame, width, frame.height, "bgr24", threads=1)
             yield np.ascontiguousarray(_upright(colour.to_ndarray(), frame))

@@ -34,6 +34,7 @@ KINDS = {
     "a.ogv": "",
     "a.gif": "",
     "a.h264": "",
+    "odd-colours.mkv": "-colorspace bt2020c",
 }
 NO_SIGN_OF_A_CUT = {"a.ogv", "a.gif", "a.wmv"}
 
@@ -59,6 +60,24 @@ def test_every_kind_of_file_keeps_its_times_and_is_reported_only_when_cut(flash,
         frames, problem = read(path)
         assert 0 < len(frames) < 50
         assert "cut short" in problem
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("fragmented.mp4", "-movflags frag_keyframe+empty_moov -c:v copy"),
+        ("live.mkv", "-live 1 -cluster_time_limit 400 -c:v copy -c:a aac"),
+        ("a.mkv", "-c:v copy -c:a aac"),
+    ],
+)
+def test_a_cut_is_reported_wherever_it_falls_but_a_trailer_is_not(flash, tmp_path, name, options):
+    path = ffmpeg("-i", flash, *options.split(), tmp_path / name)
+    whole = path.read_bytes()
+    path.write_bytes(whole + b"A camera's own notes.")
+    assert read(path)[1] is None
+    for share in np.random.default_rng(0).uniform(0.3, 0.97, 8):
+        path.write_bytes(whole[: int(share * len(whole))])
+        assert "cut short" in read(path)[1]
 
 
 @pytest.mark.parametrize(
