@@ -45,13 +45,14 @@ def watch(
     gallery: options.GalleryOption = None,
     model: options.ModelOption = None,
     detector: options.DetectorOption = Detector.auto,
+    min_face: options.MinFaceOption = None,
     format: options.FormatOption = Format.table,
 ) -> None:
     """List who appears in a video or before a camera, and when."""
     from eigenfaces import video
     from eigenfaces.recognizer import Engine
 
-    engine = Engine(gallery, model=model, detector=detector)
+    engine = Engine(gallery, model=model, detector=detector, min_face=min_face)
     listing = (_People if by_person else _Listing)(format, engine.names())
     live = source.isascii() and source.isdigit()
     frames = video.Camera(int(source)) if live else video.VideoFile(Path(source))

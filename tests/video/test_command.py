@@ -63,6 +63,10 @@ def test_a_likely_face_that_fails_the_rate_is_suggested():
     assert "s5?  " in run("watch", "clip.mp4", "--false-accept-rate", 1e-40).stdout
 
 
+def test_faces_under_the_smallest_size_are_left_out():
+    assert run_json("watch", "clip.mp4", "--min-face", 150) == []
+
+
 def test_nobody_is_a_result():
     result = run("watch", film("empty.mp4", [], 0.4), "--format", "json")
     assert (result.stdout, "No face appeared." in result.stderr) == ("", True)

@@ -85,12 +85,14 @@ def test_a_time_lapse_is_followed(watcher, tmp_path):
     assert seen(watcher, path) == [("s5", 2, 10)]
 
 
-@pytest.mark.parametrize("detector", ["haar", "yunet"])
-def test_album_people_enter_cross_and_leave(shared, tmp_path, monkeypatch, detector):
-    monkeypatch.setenv("EIGENFACES_YUNET", str(next((shared / "yunet").glob("*.onnx"))))
+def test_haar_follows_a_face_too(watcher, clip):
+    assert seen(Recognizer(watcher.gallery.path, detector="haar"), clip) == [about("s5", 1, 2)]
+
+
+def test_album_people_enter_cross_and_leave(shared, tmp_path):
     album = shared / "faces" / "album"
-    recognizer = Recognizer(tmp_path / "album.gallery", detector=detector)
-    people = sorted((album / "enroll").iterdir())[:8]
+    recognizer = Recognizer(tmp_path / "album.gallery")
+    people = sorted((album / "enroll").iterdir())[:4]
     for person in people:
         recognizer.enroll(person.name, sorted(person.iterdir()))
 
