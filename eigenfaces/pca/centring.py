@@ -43,9 +43,16 @@ class Centred:
         )
 
     def _centre(self, rows: NDArray, mean: NDArray) -> NDArray:
-        # The mean is float64, so float32 rows are rounded once, after it has gone.
-        block = np.subtract(rows, mean, out=np.empty(rows.shape, self.dtype))
-        block /= self.unit
+        if rows.dtype == self.dtype == np.float32:
+            # Mixing types is slow, so the mean goes in two parts: its first seven digits, and the
+            # rest. Where the mean is large beside the spread, the first subtraction is exact.
+            first = mean.astype(np.float32)
+            block = np.subtract(rows, first, order="C")
+            block -= (mean - first).astype(np.float32)
+        else:
+            block = np.subtract(rows, mean, out=np.empty(rows.shape, self.dtype))
+        if self.unit != 1:
+            block *= 1 / self.unit
         return block
 
 

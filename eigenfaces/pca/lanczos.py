@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from eigenfaces.pca.goal import Goal
 from eigenfaces.pca.linalg import (
     eigenvectors,
+    fill_upper_triangle,
     orthonormal,
     product,
     straightened,
@@ -43,6 +44,7 @@ def by_lanczos(matrix: NDArray, count: int) -> tuple[NDArray, NDArray] | None:
     look_at, widest = 2 * count + (3 if dtype == np.float32 else 11) * _BLOCK, size * 3 // 5
     if size < max(_SMALLEST, 2.5 * look_at):
         return None
+    fill_upper_triangle(matrix)
     span = np.empty((size, widest + _BLOCK), dtype, order="F")  # Q
     small = np.zeros((widest + _BLOCK, widest), dtype, order="F")  # T, and one more block below it
     start = np.random.default_rng(0).standard_normal((_BLOCK, size), dtype).T

@@ -28,11 +28,18 @@ def product(left: NDArray, right: NDArray) -> NDArray:
     return get_blas_funcs("gemm", (a, b))(1.0, a, b, trans_a=transpose_a, trans_b=transpose_b)
 
 
-def symmetric_product(matrix: NDArray, columns: NDArray) -> NDArray:
-    """``matrix @ columns``, from the lower triangle."""
-    from scipy.linalg import get_blas_funcs
+def fill_upper_triangle(matrix: NDArray) -> None:
+    """Mirror the lower one, in strips narrow enough to stay in the processor's cache."""
+    for start in range(0, len(matrix), 64):
+        strip = slice(start, start + 64)
+        square = np.tril(matrix[strip, strip])
+        matrix[strip, strip] = square + np.tril(square, -1).T
+        matrix[:start, strip] = matrix[strip, :start].T
 
-    return get_blas_funcs("symm", (matrix,))(1.0, matrix, columns, lower=True)
+
+def symmetric_product(matrix: NDArray, columns: NDArray) -> NDArray:
+    """``matrix @ columns``, as (columnsᵀ matrix)ᵀ, which BLAS does twice as fast for a few."""
+    return np.asfortranarray(product(columns.T, matrix).T)
 
 
 def orthonormal(columns: NDArray) -> NDArray:

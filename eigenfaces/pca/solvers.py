@@ -36,7 +36,7 @@ def by_eigh(data: Centred, goal: Goal, rng: Generator) -> tuple[NDArray, NDArray
     squares, mixtures = leading_eigenvectors(_gram(data), goal)
     axes = np.empty((d, len(squares)), data.dtype, order="F")
     for columns, block in data.column_blocks():
-        axes[columns] = product(block.T, mixtures.T)
+        axes[columns] = product(mixtures, block).T
     # Dividing by length would do in exact arithmetic, but a weak axis picks up a trace of the
     # strong ones, and where λ = 0 the vector Xᵀu has no direction at all.
     trace_is_slight = squares[-1] > 1000 * np.finfo(data.dtype).eps * squares[0]

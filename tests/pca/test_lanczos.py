@@ -33,7 +33,7 @@ def test_it_finds_the_planted_eigenvectors(axes, dtype, count, tolerance):
     assert_allclose(values, LIKE_FACES[:count], rtol=tolerance)
     assert_allclose(np.abs(np.vecdot(vectors, axes[:count])), 1, atol=tolerance)
     assert_orthonormal(vectors)
-    assert_array_equal(matrix, before)
+    assert_array_equal(np.tril(matrix), before)
 
 
 @pytest.mark.parametrize(
