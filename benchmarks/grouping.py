@@ -52,7 +52,7 @@ def scanned(photos, folder):
 
 
 def number_of(path):
-    return int(path.stem.split("-")[1])
+    return int(path.stem.split("-")[-1])
 
 
 def score_groups(library, people):

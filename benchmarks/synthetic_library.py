@@ -42,33 +42,39 @@ def made_up_faces(count, people, dimensions, seed):
     )
 
 
-def fill(catalogue, faces, people, seed=0):
-    """Add faces to the index, two to a photo, as a scan would. Returns whose each is."""
+def insert(catalogue, photos, folder="/photos"):
+    """Add photos to the index as a scan would. Each is a list of (vector, whether it is poor)."""
     described = catalogue.follower.described()
     photo = open_photo(BUNDLED_FACES / "s5" / "1.png")
     real = seen_face(photo, described.pipeline(Search()).faces(photo)[0])
-    who, vectors = made_up_faces(faces, people, described.model.dimensions, seed)
-    second = np.arange(1, faces, 2)
-    twice = second[(who[second] == who[second - 1]) & (who[second] >= 0)]
-    who[twice], vectors[twice] = -1, unit_length(np.roll(vectors[twice], 1, axis=1))
-    profiles = described.pack(vectors)
+    profiles = iter(described.pack([vector for faces in photos for vector, _ in faces]))
     with changing(catalogue.index) as change:
         change.switch_model(described.fingerprint)
-        change.set_folder(Path("/photos"), Search())
-        for first in range(0, faces, 2):
-            file = File(Path(f"/photos/{seed}/{first // 1000}/{first}.jpg"), 1, 0)
+        change.set_folder(Path(folder), Search())
+        for number, faces in enumerate(photos):
+            file = File(Path(folder, str(number // 500), f"{number}.jpg"), 1, 0)
             found = [
-                SeenFace(Box(300 * place, 90, 200, 200), real.points, False, real.picture, vector)
-                for place, vector in enumerate(vectors[first : first + 2])
+                SeenFace(Box(300 * place, 90, 200, 200), real.points, poor, real.picture, vector)
+                for place, (vector, poor) in enumerate(faces)
             ]
             digest = hashlib.sha256(bytes(file.path)).hexdigest()
-            taken = datetime(2005, 1, 1) + timedelta(days=7000 * first / faces)
+            taken = datetime(2005, 1, 1) + timedelta(days=7000 * number / len(photos))
             seen = SeenPhoto(digest, taken, (800, 600), False, Search(), found)
-            stored = change.put_photo(
-                seen, profiles[first : first + 2], file, described.fingerprint
-            )
-            change.put_file(file, stored)
+            own = [next(profiles) for _ in found]
+            change.put_file(file, change.put_photo(seen, own, file, described.fingerprint))
         change.tidy()
+
+
+def fill(catalogue, faces, people, seed=0):
+    """Add made-up faces, two to a photo. Returns whose each is."""
+    who, vectors = made_up_faces(
+        faces, people, catalogue.follower.described().model.dimensions, seed
+    )
+    second = np.arange(1, faces, 2)
+    twice = second[(who[second] == who[second - 1]) & (who[second] >= 0)]
+    who[twice], vectors[twice] = -1, np.roll(vectors[twice], 1, axis=1)
+    pairs = np.split(vectors, range(2, faces, 2))
+    insert(catalogue, [[(one, False) for one in pair] for pair in pairs], f"/photos/{seed}")
     return who
 
 

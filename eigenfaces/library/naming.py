@@ -11,10 +11,10 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
+from eigenfaces.library import thresholds
 from eigenfaces.library.answers import NOBODY, Answers, State
 from eigenfaces.library.arrays import join, repeats
 from eigenfaces.library.people import People
-from eigenfaces.library.thresholds import SURE
 from eigenfaces.steps.decide.verdict import is_likely, is_named
 from eigenfaces.steps.match.cohort import Profiles, cross_scores
 
@@ -58,7 +58,7 @@ def settle(answers: Answers, rows: NDArray) -> None:
     """Give these rows, which are whole photos, their states."""
     owner, score, rate = answers.owner[rows], answers.score[rows], answers.rate[rows]
     # The states are in order of sureness, so each piece of evidence is a step up or down.
-    state = np.zeros(len(rows), np.int8) + is_named(rate, SURE) + is_likely(rate)
+    state = np.zeros(len(rows), np.int8) + is_named(rate, thresholds.SURE) + is_likely(rate)
     state -= (answers.rival[rows] > score) & (state > State.OPEN)
     state[answers.poor[rows]] = State.OPEN
     state[answers.ignored[rows]] = State.IGNORED

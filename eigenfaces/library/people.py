@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from eigenfaces.model import Model
 from eigenfaces.steps.decide.matcher import Matcher
+from eigenfaces.steps.decide.tail import Tail
 from eigenfaces.steps.match.cohort import Profiles, cross_scores
 from eigenfaces.steps.project.projection import unit_length
 from eigenfaces.storage import Gallery, VectorCache
@@ -43,6 +44,20 @@ def looks(vectors: NDArray) -> NDArray:
     return np.concatenate([unit_length(mean), centres[enough]])
 
 
+def best_looks(people: Sequence[NDArray], faces: Profiles, tail: Tail) -> NDArray:
+    """(people, faces) scores, given the packed profiles of each person's ``looks``."""
+    scores = cross_scores(Profiles.unpacked(np.concatenate(people)), faces)
+    if len(scores) == len(people):
+        return scores
+    best, start = np.empty((len(people), len(faces)), np.float32), 0
+    for row, count in zip(best, map(len, people), strict=True):
+        # A stranger has a try at each look, so each must be that many times as rare.
+        scores[start + 1 : start + count] -= tail.scale * np.log(count)
+        scores[start : start + count].max(axis=0, out=row)
+        start += count
+    return best
+
+
 class People:
     """People are ids in the gallery. Call ``update`` first, in the same transaction."""
 
@@ -73,16 +88,7 @@ class People:
     def scores(self, people: Sequence[int] | NDArray, faces: Profiles) -> NDArray:
         """(people, faces) scores, each against the person's mean or their most alike look."""
         own = [self._looks[person] for person in people]
-        scores = cross_scores(Profiles.unpacked(np.concatenate(own)), faces)
-        if len(scores) == len(own):
-            return scores
-        best, start = np.empty((len(own), len(faces)), np.float32), 0
-        for row, count in zip(best, map(len, own), strict=True):
-            # A stranger has a try at each look, so each must be that many times as rare.
-            scores[start + 1 : start + count] -= self._model.reference.tail.scale * np.log(count)
-            scores[start : start + count].max(axis=0, out=row)
-            start += count
-        return best
+        return best_looks(own, faces, self._model.reference.tail)
 
     def rates(self, scores: NDArray) -> NDArray:
         """The false-accept rates of faces' best ``scores``, as ``recognize`` gives them."""
