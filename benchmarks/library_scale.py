@@ -1,16 +1,16 @@
 """The library's time, memory and size, as ratios to plainer work. Prints Markdown tables.
 
-    python benchmarks/library_scale.py [first] [unchanged] [large] [--photos DIR] [--faces 200000]
+    python benchmarks/library_scale.py [first] [large] [--photos DIR] [--faces 200000]
 
-first      a first scan of real photos beside `recognize`, and the index's size
-unchanged  a scan of 100,000 unchanged files beside listing them
-large      grouping and searching made-up faces; it takes 1.3 GB of disk
+first   a first scan of real photos beside `recognize`, and the index's size
+large   made-up faces, two to a photo: grouping, searching, and a scan that finds nothing changed.
+        It takes 2 GB of disk
 
 Times are of whole processes, the least of several that take turns.
 """
 
 import argparse
-import hashlib
+import os
 import tempfile
 from pathlib import Path
 
@@ -23,10 +23,8 @@ from tables import heading, row
 from eigenfaces import Recognizer
 from eigenfaces.base.paths import BUNDLED_FACES
 from eigenfaces.library import Catalogue
-from eigenfaces.storage.index import Search
-from eigenfaces.storage.index_changes import File, SeenPhoto, changing
 
-FILES, MORE, NAMED = 100_000, 1000, 50
+MORE, NAMED = 1000, 50
 LIST_AND_STAT = """
 import os, sys
 for folder, _, names in os.walk(sys.argv[1]):
@@ -64,23 +62,19 @@ def first(folder, options):
     row(status.photos, status.faces, *times, f"{index.stat().st_size / status.faces / 1000:.1f} kB")
 
 
-def unchanged(folder, options):
-    """The files are empty, which a scan would notice if it opened one."""
-    catalogue, root = Catalogue(folder / "unchanged.gallery"), folder.resolve() / "photos"
-    with changing(catalogue.index) as change:
-        for number in range(FILES):
-            path = root / f"{number // 200:03}" / f"IMG_{number:06}.jpg"
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch()
-            file, digest = File(path, 0, path.stat().st_mtime_ns), hashlib.sha256(bytes(path))
-            seen = SeenPhoto(digest.hexdigest(), None, (800, 600), False, Search(), [])
-            change.put_file(file, change.put_photo(seen, [], file, ""))
-    assert catalogue.scan([root]).unchanged == FILES
+def unchanged(catalogue, root):
+    """The files hold no picture, which a scan would notice if it opened one."""
+    for name, (size, changed, _) in catalogue.index.files().items():
+        (path := Path(os.fsdecode(name))).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(bytes(size))
+        os.utime(path, ns=(changed, changed))
+    report = catalogue.scan()
+    assert report.unchanged == catalogue.status().photos
     scan, walk = in_turns(
         command(catalogue.gallery.path, "library", "scan"), ("-c", LIST_AND_STAT, root), turns=5
     )
     heading("Unchanged photos", "Scan", "Listing and stat", "Ratio")
-    row(f"{FILES:,}", f"{scan:.2f} s", f"{walk:.2f} s", f"{scan / walk:.1f}")
+    row(f"{report.unchanged:,}", f"{scan:.2f} s", f"{walk:.2f} s", f"{scan / walk:.1f}")
 
 
 def grouped(gallery):
@@ -90,12 +84,13 @@ def grouped(gallery):
 
 def large(folder, options):
     gallery, people = folder / "large.gallery", options.faces // synthetic_library.FACES_A_PERSON
+    root = folder.resolve() / "photos"
     with Catalogue(gallery) as catalogue:
-        who = synthetic_library.fill(catalogue, options.faces, people)
+        who = synthetic_library.fill(catalogue, options.faces, people, root=root)
     heading("Grouping", "Time", "Memory")
     row(f"{options.faces:,} faces", *grouped(gallery))
     with Catalogue(gallery) as catalogue:
-        who = np.append(who, synthetic_library.fill(catalogue, MORE, people, seed=1))
+        who = np.append(who, synthetic_library.fill(catalogue, MORE, people, 1, root))
     row(f"{MORE:,} more", *grouped(gallery))
 
     with Catalogue(gallery) as catalogue:
@@ -118,10 +113,11 @@ def large(folder, options):
         row(
             " and ".join(names), total, f"{time:.2f} s", f"{listing:.2f} s", f"{time / listing:.1f}"
         )
+    unchanged(Catalogue(gallery), root)
 
 
 def main():
-    parts = {part.__name__: part for part in (first, unchanged, large)}
+    parts = {part.__name__: part for part in (first, large)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--photos", type=Path, default=Path("../shared/faces/album"))

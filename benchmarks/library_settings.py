@@ -1,130 +1,207 @@
 """Try the library's settings on the validation people, whom the model never fitted.
 
-    python benchmarks/library_settings.py FACES [--cache FILE]
+    python benchmarks/library_settings.py FACES CACHE [grouping] [naming] [looks] [like]
 
-FACES holds lfw_home/, and train/ with cfp/, fiw/ and fgnet/. Each table varies one setting, and
-keeps the others as they are. No set comes from one camera, so "camera" is CFP with one vector
-added to every face's, which makes everyone more alike as a camera does.
+FACES holds lfw_home/, and train/ with cfp/, fiw/ and fgnet/. CACHE is a folder to keep the crops
+and vectors in. Each table varies one setting, and keeps the others as they are.
+
+No set comes from one camera, so two stand in for that. "Tight" is CFP cut close, small and grey.
+"Camera" is CFP with one vector added to every face's, which makes everyone more alike.
 """
 
 import argparse
 import json
-import pickle
 from pathlib import Path
+from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
 from bcubed import bcubed
 from grouping import score_naming
+from PIL import Image
 from synthetic_library import insert
 from tables import heading, row
 
 from eigenfaces import Library
-from eigenfaces.library import people as library_people
-from eigenfaces.library import thresholds
+from eigenfaces.library import likeness, people, thresholds
 from eigenfaces.library.grouping import Faces, group
 from eigenfaces.model import load_model
 from eigenfaces.pipeline import Pipeline
 from eigenfaces.steps.project.projection import unit_length
 
 VALIDATION = Path(__file__).parents[1] / "data_scripts" / "validation.json"
+CAMERA = 0.55  # the added vector's length: two strangers' cosine then rises by about a quarter
 
 
-def describe(faces, model):
-    """For each set, the person, vector and poorness of each photo's subject."""
-    listed = json.loads(VALIDATION.read_bytes())
+class Set(NamedTuple):
+    """Each photo's subject: who it is, the vector, and whether it is too poor to name."""
+
+    who: np.ndarray
+    vectors: np.ndarray
+    poor: np.ndarray
+
+    def of(self, some):
+        return Set(*(column[np.isin(self.who, some)] for column in self))
+
+
+def cut_close(path, box):
+    """The face as a passport camera would have it."""
+    (x, y), side = box.centre, box.width
+    window = x - 0.6 * side, y - 0.85 * side, x + 0.6 * side, y + 0.6 * side
+    return Image.open(path).convert("L").crop(window).resize((92, 112))
+
+
+def load_sets(faces, cache, model):
+    listed, pipeline = json.loads(VALIDATION.read_bytes()), Pipeline(model)
+    frontal = [f"train/cfp/{one}/frontal_*" for one in listed["cfp"]]
+    families = [f"train/fiw/{one}_*/*" for one in listed["fiw"]]
     patterns = {
         "LFW": [f"lfw_home/lfw_funneled/{one}/*" for one in listed["lfw"]],
-        "CFP": [f"train/cfp/{one}/frontal_*" for one in listed["cfp"]],
-        **{
-            f"FIW {n + 1}": [f"train/fiw/{one}_*/*" for one in listed["fiw"][n::3]]
-            for n in range(3)
-        },
+        "CFP": frontal,
+        **{f"FIW {third + 1}": families[third::3] for third in range(3)},
         "FG-NET": [f"train/fgnet/{one}/*" for one in listed["fgnet"]],
+        "Tight": frontal,
     }
     sets = {}
     for title, some in patterns.items():
-        photos = [photo for pattern in some for photo in sorted(faces.glob(pattern))]
-        scans = [scan for scan in Pipeline(model).scan_all(photos) if scan.faces]
-        rows = [
-            (f"{title} {s.path.parent.name}", s.faces[0].vector, not s.faces[0].nameable)
-            for s in scans
-        ]
-        sets[title] = tuple(map(np.array, zip(*rows, strict=True)))
+        if not (file := cache / f"{title}.npz").exists():
+            photos = [photo for pattern in some for photo in sorted(faces.glob(pattern))]
+            found = [(one.path, one.faces[0]) for one in pipeline.scan_all(photos) if one.faces]
+            if title == "Tight":
+                scans = ((path, pipeline.scan(cut_close(path, face.box))) for path, face in found)
+                found = [(path, one.faces[0]) for path, one in scans if one.faces]
+            rows = [(f"{title} {path.parent.name}", f.crop, not f.nameable) for path, f in found]
+            np.savez(file, *map(np.array, zip(*rows, strict=True)))
+        who, crops, poor = np.load(file).values()
+        if not (file := cache / f"{title} {model.fingerprints[0][-12:]}.npy").exists():
+            np.save(file, model.vectors(crops))
+        sets[title] = Set(who, np.load(file), poor)
+    sets["All"] = Set(*map(np.concatenate, zip(*list(sets.values())[:-1], strict=True)))
+    camera = CAMERA * unit_length(sets["LFW"].vectors[::250].sum(axis=0))
+    sets["Camera"] = sets["CFP"]._replace(vectors=unit_length(sets["CFP"].vectors + camera))
     return sets
 
 
-def score_grouping(model, people, vectors, poor):
-    profiles = model.cohort.profiles(vectors).packed()
-    threshold = thresholds.grouping_threshold(profiles, model.reference.tail)
-    return bcubed(
-        people, group(Faces(profiles, np.arange(len(poor)), poor), np.zeros(0, int), threshold)
-    )
+def few_people(whole, count, draws=12):
+    """Small libraries, each of so many people of one set. In FIW they are mostly relatives."""
+    names, photos = np.unique(whole.who, return_counts=True)
+    names = names[photos >= 4]
+    starts = np.linspace(0, len(names) - count, draws).astype(int)
+    return [whole.of(names[start : start + count]) for start in starts]
 
 
-def vary_grouping(model, sets, setting, values):
-    heading(f"{setting}: precision / F", *sets, "Mean F")
+def vary_grouping(model, libraries, setting, values):
+    """Each column is the mean over a list of libraries."""
+    faces = {
+        title: [
+            (who, Faces(model.cohort.profiles(vectors).packed(), np.arange(len(who)), poor))
+            for who, vectors, poor in some
+        ]
+        for title, some in libraries.items()
+    }
+
+    def score(who, faces):
+        threshold = thresholds.grouping_threshold(faces.profiles, model.reference.tail)
+        return bcubed(who, group(faces, np.zeros(0, int), threshold))
+
+    heading(f"{setting}: precision / F", *libraries, "Mean")
     for value in values:
         with patch.object(thresholds, setting, value):
-            scores = np.array([score_grouping(model, *one) for one in sets.values()])
-        row(value, *(f"{p:.0f} / {f:.1f}" for p, _, f in scores), f"{scores[:, 2].mean():.1f}")
+            scores = [np.mean([score(*one) for one in some], axis=0) for some in faces.values()]
+        row(value, *(f"{p:.1f} / {f:.1f}" for p, _, f in [*scores, np.mean(scores, axis=0)]))
 
 
-def vary_naming(model, sets, values):
-    heading("SURE: found / wrong, 20 groups named", *sets)
-    for value in values:
-        cells = []
-        for people, vectors, poor in sets.values():
-            with (
-                patch.object(thresholds, "SURE", value),
-                Library(":memory:", model=model) as library,
-            ):
-                insert(library._catalogue, [[face] for face in zip(vectors, poor, strict=True)])
-                _, found, wrong = score_naming(library, people)
-            cells.append(f"{100 * found:.1f} / {100 * wrong:.1f}")
-        row(value, *cells)
+def grouping(model, sets):
+    whole = {title: [one] for title, one in sets.items()}
+    small = {
+        f"{count} of {title}": few_people(sets[title], count)
+        for title in ("CFP", "FIW 1", "Tight", "Camera")
+        for count in (1, 4)
+    }
+    cameras = {title: whole[title] for title in ("CFP", "FIW 1", "FG-NET", "Tight", "Camera")}
+    vary_grouping(model, whole, "_SHARE", [0.005, 0.01, 0.02, 0.03, 0.04, 0.06, 0.08, 0.16])
+    vary_grouping(model, small, "_FEWEST", [30, 100, 300, 1000])
+    vary_grouping(model, cameras | small, "_FOLLOWING", [0, 0.5, 1, 1.5, 2])
+    vary_grouping(model, cameras | small, "_MOST_FOLLOWING", [0.5, 1, 2, 3])
 
 
-def vary_looks(model, sets, values):
+def library_of(model, faces):
+    library = Library(":memory:", model=model)
+    insert(library._catalogue, [[face] for face in zip(faces.vectors, faces.poor, strict=True)])
+    return library
+
+
+def naming(model, sets):
+    """With the 20 largest groups named. LIKELY's rows count the suggestions alone."""
+    heading("SURE: found / wrong", *sets)
+    for value in (0.01, 0.003, 0.001):
+        with patch.object(thresholds, "SURE", value):
+            scores = [score_naming(library_of(model, one), one.who) for one in sets.values()]
+        row(value, *(f"{found:.1%} / {wrong:.1%}" for _, found, wrong in scores))
+
+    def suggested(faces):
+        score_naming(library := library_of(model, faces), faces.who)
+        right = [face.suggestion == faces.who[int(face.path.stem)] for face in library.review()]
+        return f"{sum(right)} of {len(right)}"
+
+    heading("LIKELY: suggestions right", *sets)
+    for value in (0.1, 0.03, 0.01):
+        with patch.object(thresholds, "LIKELY", value):
+            row(value, *map(suggested, sets.values()))
+
+
+def looks(model, sets):
     """Each face against the rest of its person, at the score that 1 in 1,000 strangers reach."""
-    heading("Faces a look: own faces passed", *sets)
-    for value in values:
+    heading("_FACES_A_LOOK: own faces passed", *sets)
+    for value in (3, 4, 6, 8, 1000):
         cells = []
-        for people, vectors, _ in sets.values():
+        for who, vectors, _ in sets.values():
             profiles, own, others = model.cohort.profiles(vectors), [], []
-            for face, person in enumerate(people):
-                rest = (people == person) & (np.arange(len(people)) != face)
+            for face, person in enumerate(who):
+                rest = (who == person) & (np.arange(len(who)) != face)
                 if rest.sum() >= 8:
-                    with patch.object(library_people, "_FACES_A_LOOK", value):
-                        looks = model.cohort.profiles(library_people.looks(vectors[rest])).packed()
-                    (scores,) = library_people.best_looks([looks], profiles, model.reference.tail)
+                    with patch.object(people, "_FACES_A_LOOK", value):
+                        means = model.cohort.profiles(people.looks(vectors[rest])).packed()
+                    (scores,) = people.best_looks([means], profiles, model.reference.tail)
                     own.append(scores[face])
-                    others.append(scores[people != person])
+                    others.append(scores[who != person])
             cells.append(f"{np.mean(own > np.quantile(np.concatenate(others), 0.999)):.1%}")
         row(value, *cells)
 
 
+def like(model, sets):
+    """One photo of each of 40 people is taken out of the library, and searched by."""
+    heading("_ALONE: found / wrong", *sets)
+    cells = {value: [] for value in (1, 3, 10, 100)}
+    for faces in sets.values():
+        _, first, photos = np.unique(faces.who, return_index=True, return_counts=True)
+        asked = first[photos >= 4][:40]
+        rest = Set(*(np.delete(column, asked, axis=0) for column in faces))
+        (catalogue := library_of(model, rest)._catalogue).regroup()
+        for value, own in cells.items():
+            with patch.object(likeness, "_ALONE", value):
+                right = [
+                    rest.who[int(photo.path.stem)] == faces.who[face]
+                    for face in asked
+                    for photo in catalogue.find(like=faces.vectors[face]).items
+                ]
+            found = sum(right) / np.isin(rest.who, faces.who[asked]).sum()
+            own.append(f"{found:.1%} / {1 - np.mean(right):.1%}")
+    for value, own in cells.items():
+        row(value, *own)
+
+
 def main():
+    parts = {part.__name__: part for part in (grouping, naming, looks, like)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("faces", type=Path)
-    parser.add_argument("--cache", type=Path, help="a file to keep this model's vectors in")
+    parser.add_argument("cache", type=Path)
+    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     options, model = parser.parse_args(), load_model()
-    if options.cache and options.cache.exists():
-        sets = pickle.loads(options.cache.read_bytes())
-    else:
-        sets = describe(options.faces, model)
-        if options.cache:
-            options.cache.write_bytes(pickle.dumps(sets))
-    everyone = tuple(map(np.concatenate, zip(*sets.values(), strict=True)))
-    people, vectors, poor = sets["CFP"]
-    camera = people, unit_length(vectors + 0.55 * unit_length(sets["LFW"][1][:5].sum(axis=0))), poor
-
-    vary_grouping(
-        model, sets | {"All": everyone}, "_SHARE", [0.01, 0.02, 0.03, 0.04, 0.06, 0.08, 0.16]
-    )
-    vary_grouping(model, sets | {"Camera": camera}, "_FOLLOWING", [0, 0.25, 0.5, 0.75, 1, 1.5])
-    vary_naming(model, sets | {"All": everyone}, [0.01, 0.003, 0.001])
-    vary_looks(model, sets, [3, 4, 6, 1000])
+    options.cache.mkdir(parents=True, exist_ok=True)
+    sets = load_sets(options.faces, options.cache, model)
+    for part in options.parts:
+        parts[part](model, sets)
 
 
 if __name__ == "__main__":

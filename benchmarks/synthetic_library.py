@@ -65,7 +65,7 @@ def insert(catalogue, photos, folder="/photos"):
         change.tidy()
 
 
-def fill(catalogue, faces, people, seed=0):
+def fill(catalogue, faces, people, seed=0, root="/photos"):
     """Add made-up faces, two to a photo. Returns whose each is."""
     who, vectors = made_up_faces(
         faces, people, catalogue.follower.described().model.dimensions, seed
@@ -74,7 +74,7 @@ def fill(catalogue, faces, people, seed=0):
     twice = second[(who[second] == who[second - 1]) & (who[second] >= 0)]
     who[twice], vectors[twice] = -1, np.roll(vectors[twice], 1, axis=1)
     pairs = np.split(vectors, range(2, faces, 2))
-    insert(catalogue, [[(one, False) for one in pair] for pair in pairs], f"/photos/{seed}")
+    insert(catalogue, [[(one, False) for one in pair] for pair in pairs], f"{root}/{seed}")
     return who
 
 

@@ -1,6 +1,5 @@
 """``eigenfaces enroll``."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -19,7 +18,8 @@ if TYPE_CHECKING:
     from eigenfaces.recognizer.results import Enrolment
 
 _COLUMNS = ("name", "added", "already_enrolled", "skipped")
-_MONTH = re.compile(r"(0?[1-9]|1[0-2])(\D.*)?")  # "01", "06 Holiday"
+# The folders in a path that give a month: "2019/01", "2019/06 Holiday", "2019-06-14 Wedding".
+_MONTH = re.compile(r"(?<=/)(19|20)\d\d[/_. -](0?[1-9]|1[0-2])(?!\d)[^/]*")
 _SCAN = "For photos that are not sorted by person, use: eigenfaces library scan FOLDER"
 
 
@@ -103,9 +103,11 @@ def _whose_photos(
         try:
             people = find_people(paths, lambda path, reason: strays.append(Skipped(path, reason)))
         except DatasetError as error:
-            _refuse_an_archive(find_photos(paths))
+            _refuse_an_archive((one.parent.name, one) for one in find_photos(paths))
             raise DatasetError(f"{str(error).removesuffix('.')}. {_SCAN}") from error
-        _refuse_an_archive(path for person, path in people if _MONTH.fullmatch(person))
+        _refuse_an_archive(people)
+        if year := next((who for who, _ in people if re.fullmatch(r"(19|20)\d\d", who)), None):
+            output.warn(f"'{year}' is taken for a person. {_SCAN}")
     others = every_photo([strangers]) if strangers else []
     # A folder of strangers kept among the people's folders is not one more person.
     unnamed = {path.absolute() for path in others}
@@ -114,11 +116,11 @@ def _whose_photos(
     return [*named, *((None, path) for path in others)], Enrolment(skipped=skipped)
 
 
-def _refuse_an_archive(photos: Iterable[Path]) -> None:
+def _refuse_an_archive(people: Iterable[tuple[str, Path]]) -> None:
     """Folders such as 2019/06 are months, however much they are laid out like people's."""
-    for photo in photos:
-        year, month = Path(os.path.realpath(photo.parent.parent)).name, photo.parent.name
-        if re.fullmatch(r"(19|20)\d\d", year) and _MONTH.fullmatch(month):
+    for person, photo in people:
+        month = _MONTH.search(photo.parent.absolute().as_posix())
+        if month and person in month[0].split("/"):
             raise DatasetError(f"{photo.parent} looks like a month, not a person. {_SCAN}")
 
 

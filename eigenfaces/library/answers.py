@@ -74,7 +74,9 @@ class Answers:
     score: NDArray = _column(np.float32, -np.inf)
     #: Nobody else scores more than this.
     runner_up: NDArray = _column(np.float32, -np.inf)
-    #: The best score against a face that was rejected for ``nearest``; NaN until it is needed.
+    #: (row, person) of each face that is known not to be someone whom it may resemble.
+    rivals: NDArray = _table(2)
+    #: The best score against one of the rivals of ``nearest``; NaN until it is needed.
     rival: NDArray = _column(np.float32, np.nan)
     rate: NDArray = _column(np.float32, 1)
     state: NDArray = _column(np.int8, State.OPEN)

@@ -258,13 +258,6 @@ class Catalogue:
             seen = {name: words[states[person]].tolist() for person, name in people}
             return Register(days.tolist(), seen)
 
-    def files(self) -> list[Path]:
-        return self.index.paths()
-
-    def tagged(self) -> list[Path]:
-        """The files in which a scan saw face tags."""
-        return self.index.paths(tagged=True)
-
     # One thing
 
     def person(self, name: str) -> PersonSummary:
@@ -351,15 +344,12 @@ class Catalogue:
         return self.name([faces[place].id], name)
 
     def name_regions(
-        self,
-        regions: Iterable[tuple[Path, Box, str]],
-        overrule: bool = False,
-        dry_run: bool = False,
+        self, regions: Iterable[tuple[Path, Box, str]], dry_run: bool = False
     ) -> list[str]:
         """Like ``mark``, for many boxes in files. ``regions.name_regions`` explains the result."""
         from eigenfaces.library.regions import name_regions
 
-        return name_regions(self.follower, self._decider, regions, overrule, dry_run)
+        return name_regions(self.follower, self._decider, regions, dry_run)
 
     def undo(self, token: str) -> Change:
         """Take back the decision whose ``Change`` had this token."""

@@ -12,7 +12,7 @@ from eigenfaces.storage import NewFace, StoredFace
 from eigenfaces.storage.changes import Cursor, changes_since, cursor
 from eigenfaces.storage.decisions import Standing, Step, Target, decide, undo
 
-_UNDONE = 200  # how many decisions back
+_UNDONE = 2000  # how many decisions back
 
 Rule = Callable[[Standing], Standing]
 Chosen = list[tuple[Target, NewFace | None]]

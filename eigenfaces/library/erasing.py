@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from eigenfaces.base.errors import GalleryError, ModelError
-from eigenfaces.base.names import clean_name
+from eigenfaces.base.names import clean_name, counted
 from eigenfaces.library.answers import Answers
 from eigenfaces.library.following import Follower
 from eigenfaces.library.selecting import Selection
@@ -34,7 +34,7 @@ def remove_person(follower: Follower, name: str, only: Sequence[StoredFace] | No
     if index.file.exists():
         gallery.file.check()
         if enrolled and len(faces) == len(enrolled):
-            erased.update(_automatic_faces(follower, gallery.id_of(name)))
+            erased.update(_seeming_faces(follower, gallery.id_of(name)))
         boxes = index.boxes({face.digest for face in faces})
         for face in faces:
             own = boxes.get(face.digest, {})
@@ -46,16 +46,21 @@ def remove_person(follower: Follower, name: str, only: Sequence[StoredFace] | No
     gallery.remove(faces, name)
     if erased:
         _compact(index)
+        _log.info("Erased %s from the library's index.", counted(len(erased), "face"))
     return len(erased)
 
 
 def forget_folder(index: Index, folder: Path) -> int:
     """Erase the photos that are in no other folder, and leave the folder out of later scans."""
-    folder = Path(os.path.realpath(os.path.expanduser(folder)))  # noqa: PTH111
-    recorded = index.folders()
+    recorded, files = index.folders(), index.files()
+    # A scan follows the links inside a folder, and knows their photos by the link's name.
+    typed = Path(os.path.abspath(os.path.expanduser(folder)))  # noqa: PTH100, PTH111
+    spellings = [above.resolve() / typed.relative_to(above) for above in (typed, *typed.parents)]
+    held = (one for one in spellings if any(path.startswith(inside(one)) for path in files))
+    folder = next(held, spellings[0])
     within = [one for one in recorded if one.is_relative_to(folder)]
     is_inside = any(recorded.get(one) for one in folder.parents)
-    paths = [path for path in index.files() if path.startswith(inside(folder))]
+    paths = [path for path in files if path.startswith(inside(folder))]
     if not (paths or within or (is_inside and folder.is_dir())):
         known = ", ".join(str(one) for one, search in recorded.items() if search) or "none"
         raise GalleryError(f"{folder} is not in the library. Its folders are: {known}.")
@@ -69,14 +74,14 @@ def forget_folder(index: Index, folder: Path) -> int:
     return photos
 
 
-def _automatic_faces(follower: Follower, person: int) -> list[int]:
+def _seeming_faces(follower: Follower, person: int) -> list[int]:
     try:
         with follower.current() as now:
-            return now.answers.ids[now.faces_of(person, confirmed=False)].tolist()
+            return now.answers.ids[now.seeming_faces_of(person)].tolist()
     except ModelError:
         _log.warning("Without the model, the index loses only the faces that were last so named.")
         saved = Selection(Answers.from_arrays(follower.index.arrays("answers")))
-        return saved.answers.ids[saved.faces_of(person, confirmed=False)].tolist()
+        return saved.answers.ids[saved.seeming_faces_of(person)].tolist()
 
 
 def _compact(index: Index) -> None:

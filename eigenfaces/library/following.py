@@ -134,8 +134,7 @@ class Follower:
             added = answers.append(*self.index.face_columns(answers.last_id))
             answers.photos = self.index.photo_columns().T
             link_groups(answers, self.index)
-        touched, rejected = link_decisions(answers, self.gallery, self.index, digests)
-        touched = np.union1d(touched, added)
+        touched = np.union1d(link_decisions(answers, self.gallery, self.index, digests), added)
         answers.stamp = stamp
 
         if len(answers) and (changed or len(touched)):
@@ -144,7 +143,7 @@ class Follower:
             if not (described := self.described()).load(answers):
                 return None
             described.people.update(everyone, changed)
-            follow_names(answers, described.profiles, described.people, touched, changed, rejected)
+            follow_names(answers, described.profiles, described.people, touched, changed)
         elif changed:
             self._forget_people()
         return answers

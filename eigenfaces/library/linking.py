@@ -11,11 +11,8 @@ from eigenfaces.storage.index import Index
 
 def link_decisions(
     answers: Answers, gallery: Gallery, index: Index, digests: set[str] | None
-) -> tuple[NDArray, set[int]]:
-    """Read again what was decided in these photos, or for new answers, in all.
-
-    Returns the photos' rows, and the people whose rejections changed.
-    """
+) -> NDArray:
+    """Read again what was decided in these photos, or in all. Returns the photos' rows."""
     decisions = decided(gallery, digests)
     faces = index.boxes(decisions if digests is None else digests)
     owners, ignored, rejections, outside = {}, [], [], []
@@ -45,9 +42,8 @@ def link_decisions(
     now = _table(rejections, 2)
     now[:, 0] = answers.rows_of(now[:, 0])
     stale = np.isin(answers.rejections[:, 0], touched)
-    differ = {*map(tuple, answers.rejections[stale].tolist())} ^ {*map(tuple, now.tolist())}
     answers.rejections = np.concatenate([answers.rejections[~stale], now])
-    return touched, {person for _, person in differ}
+    return touched
 
 
 def link_groups(answers: Answers, index: Index) -> None:

@@ -1,6 +1,6 @@
 """Faces that a scan's detector missed, but the user did not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.base.geometry import Box
@@ -9,6 +9,7 @@ from eigenfaces.library.pictures import picture_of
 from eigenfaces.library.searching import seen_face
 from eigenfaces.photos import open_photo
 from eigenfaces.steps.align.crop import points_in_box
+from eigenfaces.storage import StoredFace
 from eigenfaces.storage.blobs import grey_of, is_jpeg
 from eigenfaces.storage.decisions import meant_by
 from eigenfaces.storage.index import IndexedPhoto, Search
@@ -41,23 +42,17 @@ def check_box(photo: IndexedPhoto, box: Box) -> None:
         )
 
 
-def adopt_enrolled(follower: Follower) -> None:
-    """Add the enrolled faces whose photos are in the index without them, from their own crops."""
-    gallery, index = follower.gallery, follower.index
-    with follower.current() as now:
-        enrolled = gallery.faces_by_id(now.answers.outside[:, 0].tolist()).values()
-        photos = {one.digest: one for one in index.photos_with(face.digest for face in enrolled)}
-    adopted = []
+def adopt(
+    follower: Follower, enrolled: Iterable[StoredFace], photos: Mapping[str, IndexedPhoto]
+) -> None:
+    """Add those enrolled faces that are in these photos, by digest, from their own crops."""
+    model, adopted = follower.described().model, []
     for face in enrolled:
-        if face.digest in photos and (picture := gallery.picture(face.id)):
+        if face.digest in photos and (picture := follower.gallery.picture(face.id)):
             crop = grey_of(picture)
-            jpeg, points = (
-                picture if is_jpeg(picture) else picture_of(crop),
-                points_in_box(*face.box),
-            )
-            seen = SeenFace(
-                face.box, points, False, jpeg, follower.described().model.vectors(crop[None])[0]
-            )
+            jpeg = picture if is_jpeg(picture) else picture_of(crop)
+            (vector,) = model.vectors(crop[None])
+            seen = SeenFace(face.box, points_in_box(*face.box), False, jpeg, vector)
             adopted.append((photos[face.digest], seen))
     _store(follower, adopted)
 

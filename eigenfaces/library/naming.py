@@ -2,11 +2,13 @@
 
 A library knows what one photo does not. A face cannot be someone who was rejected for it, or who
 is confirmed elsewhere in its photo, so it goes to the next most alike. Of two faces in a photo
-that would get one name, the weaker is only suggested. And a face that is more like one rejected
-for a person than like the person is held one step back.
+that would get one name, the weaker is only suggested. And a face that is more like one of a
+person's *rivals* than like the person is held one step back. Rivals are the faces that were
+rejected for them, and the ignored ones that would have been suggested as theirs.
 """
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +17,11 @@ from eigenfaces.library import thresholds
 from eigenfaces.library.answers import NOBODY, Answers, State
 from eigenfaces.library.arrays import join, repeats
 from eigenfaces.library.people import People
-from eigenfaces.steps.decide.verdict import is_likely, is_named
+from eigenfaces.steps.decide.verdict import is_named
 from eigenfaces.steps.match.cohort import Profiles, cross_scores
 
 _MOST_SCORES = 1 << 22  # people times faces, held at once
-_RIVALS = 256  # the most rejected faces of one person that others are compared with
+_RIVALS = 256  # the most rivals of one person that others are compared with
 
 
 def follow_names(
@@ -28,11 +30,8 @@ def follow_names(
     people: People,
     touched: NDArray,
     changed: Collection[int],
-    rejected: Collection[int],
 ) -> None:
-    """``touched`` rows are new or were decided about, ``changed`` people have other faces or are
-    gone, and ``rejected`` ones have other rejections.
-    """
+    """``touched`` rows are new or were decided about; ``changed`` people gained or lost faces."""
     if changed and len(touched) < len(answers):
         touched = np.union1d(touched, _offer(answers, profiles, people, changed))
     found = _best_two(answers, profiles, people, people.ids, touched)
@@ -45,11 +44,9 @@ def follow_names(
     if len(rerated):
         answers.rate[rerated] = people.rates(answers.score[rerated])
 
-    affected = [touched]
-    for person in rejected:
-        affected.append(np.flatnonzero(answers.nearest == person))
-        answers.rival[affected[-1]] = np.nan
-    rows = np.arange(len(answers)) if changed else answers.in_photos_of(np.concatenate(affected))
+    rivalled = np.flatnonzero(np.isin(answers.nearest, _list_rivals(answers)))
+    answers.rival[rivalled] = np.nan
+    rows = np.arange(len(answers)) if changed else answers.in_photos_of(np.r_[touched, rivalled])
     _meet_rivals(answers, profiles, rows)
     settle(answers, rows)
 
@@ -58,7 +55,7 @@ def settle(answers: Answers, rows: NDArray) -> None:
     """Give these rows, which are whole photos, their states."""
     owner, score, rate = answers.owner[rows], answers.score[rows], answers.rate[rows]
     # The states are in order of sureness, so each piece of evidence is a step up or down.
-    state = np.zeros(len(rows), np.int8) + is_named(rate, thresholds.SURE) + is_likely(rate)
+    state = np.zeros(len(rows), np.int8) + is_named(rate, thresholds.SURE) + _is_likely(rate)
     state -= (answers.rival[rows] > score) & (state > State.OPEN)
     state[answers.poor[rows]] = State.OPEN
     state[answers.ignored[rows]] = State.IGNORED
@@ -130,18 +127,32 @@ def _barred(answers: Answers, among: NDArray, rows: NDArray) -> tuple[NDArray, N
     return np.searchsorted(among, person), np.append(rejected, beside[other])
 
 
+def _list_rivals(answers: Answers) -> NDArray:
+    """Bring the rivals up to date. Returns the people whose rivals changed."""
+    ignored = np.flatnonzero(answers.ignored)
+    ignored = ignored[_is_likely(answers.rate[ignored])]
+    rivals = np.vstack([answers.rejections, np.column_stack([ignored, answers.nearest[ignored]])])
+    # A face that was later confirmed as theirs after all, by `enroll`, is no rival.
+    rivals = rivals[answers.owner[rivals[:, 0]] != rivals[:, 1]]
+    before, after = (table[:, 1] << 32 | table[:, 0] for table in (answers.rivals, rivals))
+    answers.rivals = rivals
+    return np.unique(np.setxor1d(before, after) >> 32)
+
+
 def _meet_rivals(answers: Answers, profiles: Profiles, rows: NDArray) -> None:
-    """Compare each likely face with those that were rejected for its nearest person."""
-    rejections = answers.rejections
-    if not len(rejections):
+    """Compare each likely face with its nearest person's rivals."""
+    rival, whose = answers.rivals.T
+    if not len(rival):
         return
-    rows = rows[np.isnan(answers.rival[rows]) & is_likely(answers.rate[rows])]
-    rows = rows[(answers.owner[rows] == NOBODY) & np.isin(answers.nearest[rows], rejections[:, 1])]
+    rows = rows[np.isnan(answers.rival[rows]) & _is_likely(answers.rate[rows])]
+    rows = rows[(answers.owner[rows] == NOBODY) & np.isin(answers.nearest[rows], whose)]
     for person in np.unique(answers.nearest[rows]):
-        # A face that was later confirmed as theirs after all, by `enroll`, is no rival.
-        rivals = np.unique(rejections[rejections[:, 1] == person, 0])
-        rivals = rivals[answers.owner[rivals] != person]
+        rivals = np.unique(rival[whose == person])
         rivals = rivals[:: len(rivals) // _RIVALS + 1]
         own = rows[answers.nearest[rows] == person]
         scores = cross_scores(profiles[rivals], profiles[own])
-        answers.rival[own] = scores.max(axis=0, initial=-np.inf)
+        answers.rival[own] = scores.max(axis=0)
+
+
+def _is_likely(rates: Any) -> Any:
+    return is_named(rates, thresholds.LIKELY)

@@ -34,14 +34,13 @@ def name_regions(
     follower: Follower,
     decider: Decider,
     regions: Iterable[tuple[Path, Box, str]],
-    overrule: bool,
     dry_run: bool,
 ) -> list[str]:
     """What became of each (file, box, name).
 
-    A region is in ``CONFLICT`` if the user has decided otherwise about its face, unless that is to
-    be overruled, or if an earlier region gave it another name. Its photo is ``UNKNOWN`` if the
-    index lacks it, or the region's face cannot be read from it.
+    A region is in ``CONFLICT`` if the user has decided otherwise about its face, or if an earlier
+    region gave it another name. Its photo is ``UNKNOWN`` if the index lacks it, or the region's
+    face cannot be read from it.
     """
     index, outcomes = follower.index, []
     boxes: dict[str, list[Box]] = {}  # by digest: the faces that the photo has, or is to have
@@ -62,7 +61,7 @@ def name_regions(
         now = planned.get(key) or standing(follower.gallery, Target(photo.digest, (*own,), place))
         if now.name == name:
             outcomes.append(ALREADY)
-        elif key in planned or (not overrule and (now.name or now.ignored or name in now.rejected)):
+        elif key in planned or now.name or now.ignored or name in now.rejected:
             outcomes.append(CONFLICT)
         else:
             planned[key] = Standing(name)

@@ -57,7 +57,7 @@ class LibraryPhoto:
 
     def record(self) -> dict[str, Any]:
         """The fields that JSON output has."""
-        fields = "id", "box", "name", "confirmed", "suggestion"
+        fields = "id", "box", "name", "confirmed", "suggestion", "ignored"
         faces = [{name: getattr(face, name) for name in fields} for face in self.faces]
         record: dict[str, Any] = {"path": str(self.path), "taken": self.taken.isoformat()}
         if self.like:

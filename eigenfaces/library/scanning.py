@@ -65,12 +65,7 @@ class Scan:
             if found.waiting:
                 self._search(found, redo, intake)
             intake.finish()
-            with follower.current() as now:
-                outside = len(now.answers.outside)
-            if outside:
-                from eigenfaces.library.missed import adopt_enrolled
-
-                adopt_enrolled(follower)
+            self._adopt_enrolled()
             regroup(follower, lambda *count: self._tell(ScanProgress("grouping", *count)))
             with follower.current():
                 pass
@@ -144,6 +139,17 @@ class Scan:
                 for file, reading in zip(some, readings, strict=True):
                     yield file, reading
                     known.add(reading.digest)
+
+    def _adopt_enrolled(self) -> None:
+        """Add the enrolled faces that the search missed, if their photos are in the library."""
+        follower = self.follower
+        with follower.current() as now:
+            faces = follower.gallery.faces_by_id(now.answers.outside[:, 0].tolist()).values()
+            photos = follower.index.photos_with(face.digest for face in faces)
+        if photos:
+            from eigenfaces.library.missed import adopt
+
+            adopt(follower, faces, {photo.digest: photo for photo in photos})
 
     def _group_so_far(self) -> None:
         if (started := time.monotonic()) >= self._next_grouping:

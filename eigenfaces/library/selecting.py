@@ -88,6 +88,21 @@ class Selection:
         state = self.answers.state
         return np.flatnonzero((self.person == person) & (state >= lowest) & (state <= highest))
 
+    def seeming_faces_of(self, person: int) -> NDArray:
+        """Someone's named faces, and the unnamed ones in groups that seem theirs.
+
+        Such a group has a face with their name, and half of it is at least suggested as theirs.
+        """
+        answers = self.answers
+        rows, labels = answers.groups.T
+        state, nearest = answers.state[rows], self.person[rows] == person
+        named = (state == _AUTOMATIC) | (state == _CONFIRMED)
+        likely = np.bincount(labels, nearest & (named | (state == _SUGGESTED)))
+        theirs = (np.bincount(labels, nearest & named) > 0) & (2 * likely >= np.bincount(labels))
+        rejected = answers.rejections[answers.rejections[:, 1] == person, 0]
+        unnamed = np.setdiff1d(rows[theirs[labels] & ~named], rejected)
+        return np.union1d(self.faces_of(person), unnamed)
+
     def outside_of(self, person: int) -> list[int]:
         """The ids in the gallery of someone's faces that the index lacks, the newest first."""
         outside = self.answers.outside

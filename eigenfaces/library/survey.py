@@ -58,7 +58,12 @@ def survey(
         within = paths[bisect_left(paths, prefix) : bisect_left(paths, prefix + b"\xff" * 256)]
         missing = {path: unseen[path][2] for path in within if not path.startswith(kept)}
         if root in alive:
-            found.gone |= _not_behind_dead_links(missing, root)
+            links = _dead_links(missing, root)
+            found.unreachable += [unreachable(link, "the link leads nowhere") for link in links]
+            behind = tuple(map(inside, links))
+            found.gone |= {
+                path: one for path, one in missing.items() if not path.startswith(behind)
+            }
         elif missing:
             found.emptied[root] = missing
     return found
@@ -84,8 +89,8 @@ def _walk(
             continue
         if names is None:
             closed.append(prefix)
-            if folder == root:
-                found.unreachable.append(unreachable(root, "the folder cannot be read"))
+            if folder == root or any(path.startswith(prefix) for path in unseen):
+                found.unreachable.append(unreachable(folder, "the folder cannot be read"))
             else:
                 found.skipped.append(Unread(folder, "the folder cannot be read."))
             continue
@@ -113,10 +118,9 @@ def _walk(
     return met
 
 
-def _not_behind_dead_links(missing: dict[bytes, int], root: Path) -> dict[bytes, int]:
-    """A link that leads nowhere may lead to a disk that is unplugged."""
+def _dead_links(missing: Iterable[bytes], root: Path) -> list[Path]:
+    """The links above these files that lead nowhere, as they would to an unplugged disk."""
     folders = {os.path.dirname(path) for path in missing}  # noqa: PTH120
     above = {one for folder in folders for one in Path(os.fsdecode(folder), "_").parents}
     links = (one for one in above if root in one.parents and os.path.islink(one))  # noqa: PTH114
-    dead = tuple(inside(link) for link in links if not os.path.exists(link))  # noqa: PTH110
-    return {path: photo for path, photo in missing.items() if not path.startswith(dead)}
+    return sorted(link for link in links if not os.path.exists(link))  # noqa: PTH110

@@ -1,5 +1,6 @@
 """Taking names from other programs' face tags, and handing ours on."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,12 +8,14 @@ from pathlib import Path
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.base.geometry import Box
 from eigenfaces.base.progress import Progress, quietly
+from eigenfaces.library.answers import State
 from eigenfaces.library.catalogue import Catalogue
 from eigenfaces.library.regions import ADDED, ALREADY, CONFLICT, UNKNOWN
 from eigenfaces.library.results import LibraryFace
 from eigenfaces.photos import open_photo
 from eigenfaces.photos.tags import Tag, read_tags, sidecars, write_tags
 from eigenfaces.photos.tags.areas import same_place
+from eigenfaces.storage.index_changes import File
 
 REMOVED = "removed"
 OUTCOMES = ADDED, ALREADY, CONFLICT, REMOVED
@@ -46,12 +49,12 @@ def import_tags(
     catalogue: Catalogue, dry_run: bool = False, progress: Progress = quietly
 ) -> TagReport:
     """Enrol the named regions of the library's photos. What the user decided here stands."""
-    report, tagged = TagReport(), set(catalogue.tagged())
+    report, tagged = TagReport(), catalogue.index.tagged()
     # A sidecar may have come since the scan, and a photo that has changed may have gained tags.
     paths = [
-        path
-        for path in catalogue.files()
-        if path in tagged or sidecars.existing(path) or _has_changed(catalogue, path)
+        file.path
+        for file, photo in _files(catalogue)
+        if photo in tagged or sidecars.existing(file.path) or _has_changed(file)
     ]
     regions: list[tuple[Path, Box, str]] = []
     for number, path in enumerate(progress(paths, "Importing"), start=1):
@@ -73,28 +76,31 @@ def export_tags(
 ) -> TagReport:
     """Write the confirmed names into a sidecar beside each of their photos, and each copy."""
     report = TagReport()
-    named = {
-        face.path
-        for person in catalogue.people().items
-        for face in catalogue.faces_of(person.name, confirmed=True).items
-        if face.photo
-    }
-    for path in progress(catalogue.files(), "Exporting"):
-        photo = catalogue.photo_at(path)
-        if photo is None:
-            if path in named:
-                report.skipped.append(f"{path}: {_RESCAN}")
-        elif photo.path in named or sidecars.existing(path):
-            try:
-                report.tags += _export(catalogue, path, photo.faces, dry_run)
-            except PhotoError as error:
-                if photo.path in named:  # or else the sidecar is no business of ours
-                    report.skipped.append(str(error))
+    with catalogue.view() as view:
+        named = set(view.answers.photo[view.answers.state == State.CONFIRMED].tolist())
+    # The other photos' sidecars may hold a name that has since been taken back.
+    files = [one for one in _files(catalogue) if one[1] in named or sidecars.existing(one[0].path)]
+    for file, photo in progress(files, "Exporting"):
+        try:
+            report.tags += _export(catalogue, file.path, dry_run)
+        except PhotoError as error:
+            if photo in named:  # or else the sidecar is no business of ours
+                report.skipped.append(str(error))
     return report
 
 
-def _has_changed(catalogue: Catalogue, path: Path) -> bool:
-    return catalogue.index.photo_in(path) is None and path.is_file()
+def _files(catalogue: Catalogue) -> Iterator[tuple[File, int]]:
+    """Each file as it was scanned, and its photo's id."""
+    for path, (size, changed, photo) in sorted(catalogue.index.files().items()):
+        yield File(Path(os.fsdecode(path)), size, changed), photo
+
+
+def _has_changed(file: File) -> bool:
+    try:
+        status = file.path.stat()
+    except OSError:
+        return False
+    return (status.st_size, status.st_mtime_ns) != (file.size, file.changed)
 
 
 def _regions(catalogue: Catalogue, path: Path, skipped: list[str]) -> list[tuple[Path, Box, str]]:
@@ -119,13 +125,13 @@ def _placed(tag: Tag, faces: Iterable[LibraryFace]) -> Box:
     return tag.box
 
 
-def _export(
-    catalogue: Catalogue, path: Path, faces: Iterable[LibraryFace], dry_run: bool
-) -> Iterator[TagOutcome]:
+def _export(catalogue: Catalogue, path: Path, dry_run: bool) -> Iterator[TagOutcome]:
     def is_withdrawn(name: str, box: Box) -> bool:
         return catalogue.name_regions([(path, box, name)], dry_run=True) == [CONFLICT]
 
-    confirmed = [(face.name, face.box) for face in faces if face.name and face.confirmed]
+    if (photo := catalogue.photo_at(path)) is None:
+        raise PhotoError(f"{path}: {_RESCAN}")
+    confirmed = [(face.name, face.box) for face in photo.faces if face.name and face.confirmed]
     done = write_tags(open_photo(path), confirmed, is_withdrawn=is_withdrawn, dry_run=dry_run)
     names = done.added, done.already, done.conflicts, done.removed
     for outcome, some in zip(OUTCOMES, names, strict=True):

@@ -92,10 +92,9 @@ class Index:
         with self.file.reading() as db:
             return {row[0]: row[1:] for row in db.execute("SELECT * FROM files")}
 
-    def paths(self, *, tagged: bool = False) -> list[Path]:
-        """Every file, or only those that had face tags."""
-        query = "SELECT files.path FROM files JOIN photos ON id = photo WHERE tagged >= ?"
-        return sorted(_path(path) for (path,) in self.rows(query, tagged))
+    def tagged(self) -> set[int]:
+        """The photos in which a scan saw face tags."""
+        return {photo for (photo,) in self.rows("SELECT id FROM photos WHERE tagged")}
 
     def searched_otherwise(self, search: Search) -> set[int]:
         """The photos that were searched in another way than this."""

@@ -89,10 +89,14 @@ def test_a_photo_that_is_nobodys_is_skipped_and_the_rest_enrolled(here):
     assert [one["path"] for one in record["skipped"]] == [str(here / "people/IMG_0001.png")]
 
 
-@pytest.mark.parametrize("given", [["all"], ["all/2019/01", "all/2019/06 Holiday"], ["all/2020"]])
+@pytest.mark.parametrize(
+    "given", [["all"], ["all/2019/01", "all/2019/06 Holiday"], ["all/2020"], ["mixed"], ["events"]]
+)
 def test_an_unsorted_archive_is_sent_to_the_library(here, given):
-    for number, folder in enumerate(["2019/01", "2019/06 Holiday", "2020"], 1):
-        copy(photo(STRANGER, number), here / "all" / folder / f"IMG_{number}.png")
+    months = "all/2019/01", "all/2019/06 Holiday", "all/2020"
+    others = "mixed/2019/01", "mixed/Phone dump", "events/2019-06-14 Wedding", "events/Rome"
+    for number, folder in enumerate(months + others, 1):
+        copy(photo(STRANGER, number), here / folder / f"IMG_{number}.png")
     before = run_json("gallery", "list")
     message = run("enroll", *given, code=1).stderr
     assert "library scan" in message

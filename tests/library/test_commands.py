@@ -6,6 +6,7 @@ from datetime import datetime
 import pytest
 from PIL import Image
 
+from eigenfaces.library.thresholds import LIKELY, SURE
 from tests.cli.helpers import run, run_csv, run_json
 from tests.library.helpers import faces_by_file
 from tests.recognizer.helpers import blank, photo
@@ -44,6 +45,7 @@ def test_a_sheet_replaces_only_an_earlier_picture_and_never_a_photo(faces, folde
 def test_from_an_unsorted_folder_to_someones_photos(faces, tmp_path):
     (listed,) = run_json("library", "groups", "--min-size", "1", "--sheet", "groups.png")
     groups = listed["groups"]
+    assert all(len({stem[:-2] for stem in stems(one["faces"])}) == 1 for one in groups)
     assert sorted(face["id"] for one in groups for face in one["faces"]) == sorted(faces.values())
     assert set(groups[0]["faces"][0]) == {"id", "path", "box"}
     assert Image.open("groups.png").height > 100 * len(groups)
@@ -55,6 +57,7 @@ def test_from_an_unsorted_folder_to_someones_photos(faces, tmp_path):
     assert set(stems(found)) >= set(stems(groups[0]["faces"]))
     assert (found[0]["taken"], found[0]["faces"][0]["name"]) == ("2020-01-29T00:00:00", "Ada")
     assert sorted(path.stem for path in (tmp_path / "out").glob("*.png")) == sorted(stems(found))
+    assert found[0]["faces"][0]["id"] in run("library", "find", "Ada").stdout
     (status,) = run_json("library", "status")
     assert (status["index"], status["photos"]) == (str(tmp_path / "people.index"), 9)
     assert (status["folders"], status["named"]) == ([str(tmp_path / "photos")], len(found))
@@ -86,13 +89,15 @@ def test_dates_names_and_the_register(faces):
     assert run_json("library", "ignore", faces["s6-1"], "--undo")[0]["faces"] == 1
 
 
-def test_review_gives_the_suggested_name_and_its_rate(made, catalogue):
-    (face,) = made.photo(made.like_at(made.person("Ada"), 0.05, "Ada"))
+def test_review_gives_the_suggested_name_and_its_rate(made, catalogue, tmp_path):
+    (face,) = made.photo(made.like_at(made.person("Ada"), LIKELY, "Ada"))
     arguments = "library", "review", "Ada", "--gallery", catalogue.gallery.path
     (suggestion,) = run_json(*arguments)[0]["suggestions"]
     assert (suggestion["id"], suggestion["name"]) == (face, "Ada")
-    assert 0.01 < suggestion["false_accept_rate"] <= 0.05
-    assert face in run(*arguments).stdout
+    assert SURE < suggestion["false_accept_rate"] <= LIKELY
+    drawn = run(*arguments, "--sheet", tmp_path / "review.png")
+    assert (face in drawn.stdout, "1 of 1 suggestion" in drawn.stderr) == (True, True)
+    assert Image.open(tmp_path / "review.png").getpixel((220, 60)) == (128, 128, 128)  # the face
 
 
 def test_mistakes_get_advice(faces, folder):

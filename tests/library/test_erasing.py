@@ -34,6 +34,18 @@ def test_removing_a_person_erases_their_automatic_faces_too(made, catalogue, mod
         catalogue.thumbnail(automatic[0])
 
 
+def test_the_unnamed_faces_of_their_group_go_too_unless_rejected(made, catalogue):
+    ada = made.person("Ada", 4)
+    blurred, rejected = made.faces(ada, 1, poor=True), made.faces(ada, 1)
+    stranger = made.faces(made.someone(), 2)
+    catalogue.reject(rejected, "Ada")
+    catalogue.regroup()
+    assert made.verdict(blurred[0]) is None
+    assert catalogue.remove("Ada") == 5
+    left = [face.id for one in catalogue.find().items for face in one.faces]
+    assert left == rejected + stranger
+
+
 def test_erased_faces_do_not_come_back_with_the_next_scan(scanned, model, tmp_path):
     faces = faces_by_file(scanned)
     scanned.name([faces[f"s5-{number}"].id for number in (1, 2, 3)], "Ada")

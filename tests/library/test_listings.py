@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from eigenfaces import Library, Recognizer
+from eigenfaces.library.thresholds import LIKELY
 from eigenfaces.steps.align.crop import portrait
-from eigenfaces.steps.decide.verdict import SUGGESTION_RATE
 from tests.library.helpers import faces_by_file
 from tests.recognizer.helpers import photo
 
@@ -19,7 +19,7 @@ def family(made):
     made.photo(made.like(ada), made.like(bob), day=2)
     made.photo(made.like(ada), day=1)
     made.photo(day=4)
-    made.photo(made.like_at(bob, SUGGESTION_RATE / 2, "Bob"), day=1)
+    made.photo(made.like_at(bob, LIKELY, "Bob"), day=1)
     return made.catalogue
 
 

@@ -5,8 +5,7 @@ import pytest
 
 from eigenfaces.library import Catalogue
 from eigenfaces.library.people import looks
-from eigenfaces.library.thresholds import SURE
-from eigenfaces.steps.decide.verdict import SUGGESTION_RATE
+from eigenfaces.library.thresholds import LIKELY, SURE
 from eigenfaces.steps.project.projection import unit_length
 
 
@@ -22,9 +21,7 @@ def test_the_rest_follow_a_name_and_later_faces_too(made, catalogue):
 
 def test_likely_faces_wait_for_review_likeliest_first(made, catalogue):
     ada = made.person("Ada")
-    weak, strong = (
-        made.photo(made.like_at(ada, rate, "Ada"))[0] for rate in (SUGGESTION_RATE, 4 * SURE)
-    )
+    weak, strong = (made.photo(made.like_at(ada, rate, "Ada"))[0] for rate in (LIKELY, 2 * SURE))
     assert [face.id for face in catalogue.suggestions().items] == [strong, weak]
     assert not catalogue.face(strong).name
     assert catalogue.find(["Ada"]).total == 2
@@ -42,12 +39,15 @@ def test_a_rejected_face_goes_to_the_next_most_alike(made, catalogue):
     assert made.verdict(face) is None
 
 
-def test_rejecting_a_sister_holds_back_her_other_faces_only(made, catalogue):
+@pytest.mark.parametrize("by_ignoring", [False, True])
+def test_turning_down_a_sister_holds_back_her_other_faces_only(made, catalogue, by_ignoring):
     ada = made.person("Ada")
     sister, own = made.faces(made.like(ada, 0.8), 2), made.faces(ada, 1)
     assert [made.verdict(face) for face in sister + own] == ["Ada"] * 3
-    catalogue.reject(sister[:1], "Ada")
+    change = catalogue.ignore(sister[:1]) if by_ignoring else catalogue.reject(sister[:1], "Ada")
     assert [made.verdict(face) for face in sister + own] == [None, "Ada?", "Ada"]
+    catalogue.undo(change.undo)
+    assert [made.verdict(face) for face in sister + own] == ["Ada"] * 3
 
 
 def test_faces_that_share_a_photo_are_different_people(made, catalogue):

@@ -50,7 +50,7 @@ def test_copies_in_a_first_scan_count_once(catalogue, tmp_path):
     for name in ("a", "b"):
         archive(tmp_path / name, ["s5"])
     assert counts(catalogue.scan([tmp_path / "a", tmp_path / "b"])) == {"added": 3, "copies": 3}
-    assert (catalogue.status().faces, len(catalogue.files())) == (3, 6)
+    assert (catalogue.status().faces, len(catalogue.index.files())) == (3, 6)
 
 
 def test_swapped_names_and_a_renamed_folder_are_moves(scanned, folder, searched):
@@ -93,7 +93,10 @@ def test_a_dead_link_or_an_unreadable_subfolder_drops_nothing(catalogue, tmp_pat
 
     monkeypatch.setattr(os, "scandir", scandir)
     report = catalogue.scan()
-    assert ([one.path for one in report.skipped], catalogue.status().photos) == ([locked], 3)
+    assert [one.path for one in report.unreachable] == [locked, root / "link"]
+    assert catalogue.status().photos == 3
+    assert catalogue.forget(root / "link") == catalogue.forget(locked) == 1
+    assert not catalogue.scan().unreachable
 
 
 def test_bad_files_are_reported_and_the_rest_go_on(catalogue, tmp_path):
@@ -207,7 +210,6 @@ def test_regions_are_named_unless_the_user_decided_otherwise(scanned, folder):
     assert scanned.status().confirmed == 1
     assert scanned.name_regions(regions) == expected
     assert scanned.person("Ada").confirmed == 2
-    assert scanned.name_regions(regions[3:4], overrule=True) == ["added"]
 
 
 def test_two_scans_and_decisions_can_run_at_once(catalogue, folder, model, monkeypatch):

@@ -52,8 +52,8 @@ def find(
         for photo in photos:
             output.emit_json(photo.record())
     elif photos or format is Format.csv:
-        rows = [(photo.taken, _people(photo), photo.path) for photo in photos]
-        output.emit_rows(format, ("taken", "people", "path"), rows)
+        rows = [(photo.taken, *_people(photo), photo.path) for photo in photos]
+        output.emit_rows(format, ("taken", "people", "faces", "path"), rows)
     if format is Format.table:
         output.note(f"Found {counted(len(photos), 'photo')}.")
     if copy_to and not _copy(photos, copy_to):
@@ -87,9 +87,11 @@ def register(
         output.note("There are no photos from those days.")
 
 
-def _people(photo: "LibraryPhoto") -> str | None:
-    labels = (face.name or (face.suggestion and f"{face.suggestion}?") for face in photo.faces)
-    return ", ".join(filter(None, labels)) or None
+def _people(photo: "LibraryPhoto") -> tuple[str | None, str | None]:
+    """Who is in it, and their faces' IDs, with which to correct that. A match has "?" at least."""
+    faces = [face for face in photo.faces if face.name or face.suggestion or face.id == photo.like]
+    labels = (face.name or f"{face.suggestion or ''}?" for face in faces)
+    return ", ".join(labels) or None, " ".join(face.id for face in faces) or None
 
 
 def _copy(photos: list["LibraryPhoto"], folder: Path) -> bool:

@@ -28,12 +28,7 @@ def scan(
         Detector | None,
         typer.Option("--detector", help="As for recognize. Default: the folder's last, else auto."),
     ] = None,
-    min_face: Annotated[
-        int | None,
-        typer.Option(
-            min=10, metavar="PIXELS", help="The smallest face to look for. A folder keeps it."
-        ),
-    ] = None,
+    min_face: options.MinFaceOption = None,
     gallery: options.GalleryOption = None,
     format: options.FormatOption = Format.table,
     jobs: options.JobsOption = None,
@@ -52,23 +47,21 @@ def scan(
             progress=show,
         )
         groups = catalogue.status().groups
-    problems = [*report.skipped, *report.unreachable]
     for problem in report.skipped:
         output.warn(f"Skipped {problem.path}: {problem.reason}")
     for problem in report.unreachable:
         output.error(f"{problem.path}: {problem.reason}")
 
-    record = asdict(report) | {"skipped": [asdict(one) for one in problems]}
-    del record["unreachable"]
-    if format is not Format.json:
-        record["skipped"] = len(problems)
-    kinds = "added", "changed", "moved", "removed", "unchanged", "copies", "skipped"
-    counts = ", ".join(
-        f"{record[kind]:,} {kind}" for kind in kinds if format is Format.table and record[kind]
-    )
-    output.emit_record(
-        format, record, f"Photos: {counts or 'none'}. {counted(report.faces, 'new face')}."
-    )
+    record = asdict(report)
+    folders_missed = record.pop("unreachable")
+    if format is Format.json:
+        output.emit_json(record | {"skipped": record["skipped"] + folders_missed})
+    else:
+        record["skipped"] = len(report.skipped)
+        kinds = "added", "changed", "moved", "removed", "unchanged", "copies", "skipped"
+        counts = ", ".join(f"{record[kind]:,} {kind}" for kind in kinds if record[kind])
+        sentence = f"Photos: {counts or 'none'}. {counted(report.faces, 'new face')}."
+        output.emit_record(format, record, sentence)
     if report.tagged:
         output.note(
             f"Saw face tags in {counted(report.tagged, 'photo')}. "
@@ -129,11 +122,8 @@ def _bars() -> Iterator[Callable[["ScanProgress"], None]]:
         nonlocal stage, done, advance
         if progress.stage != stage:
             bar.close()
-            stage, done, unit = (
-                progress.stage,
-                0,
-                "photos" if progress.stage == "searching" else "faces",
-            )
+            stage, done = progress.stage, 0
+            unit = "photos" if stage == "searching" else "faces"
             advance = bar.enter_context(output.progress(stage.capitalize(), progress.total, unit))
         for _ in range(done, progress.done):
             advance()

@@ -12,9 +12,15 @@ from eigenfaces.cli.library.opening import open_library
 from eigenfaces.cli.options import Format
 
 if TYPE_CHECKING:
+    from eigenfaces.library import Catalogue
     from eigenfaces.library.results import Change, LibraryFace
+    from eigenfaces.library.sheet import Row
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID", help="Groups' or faces' IDs.")]
+Sheet = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", dir_okay=False, help="Draw the faces and their IDs as a picture."),
+]
 _BOX = "x", "y", "width", "height"
 
 
@@ -22,36 +28,27 @@ def groups(
     min_size: Annotated[
         int, typer.Option(min=1, metavar="N", help="The fewest faces to list.")
     ] = 2,
-    sheet: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE", dir_okay=False, help="Draw the groups and their IDs as a picture."
-        ),
-    ] = None,
+    sheet: Sheet = None,
     gallery: options.GalleryOption = None,
     format: options.FormatOption = Format.table,
 ) -> None:
     """List the unnamed faces by person, the largest group first."""
     with open_library(gallery) as catalogue:
-        if sheet and catalogue.photo_at(sheet):
-            raise PhotoError(f"{sheet}: one of the library's photos. Choose another name.")
         catalogue.regroup()
-        found = catalogue.groups(
-            min_size, 1 if format is Format.table and not sheet else None
-        ).items
+        faces = 1 if format is Format.table and not sheet else None
+        found = catalogue.groups(min_size, faces).items
         catalogue.save()  # an ID must be remembered by the time it is printed
         if sheet:
-            from eigenfaces.library.sheet import MOST_GROUPS, draw_sheet
-            from eigenfaces.photos import save_image
+            from eigenfaces.library.sheet import group_rows
 
-            save_image(draw_sheet(found, catalogue.thumbnail), sheet)
-            output.note(f"Drew {counted(min(len(found), MOST_GROUPS), 'group')} in {sheet}.")
+            _draw(rows := group_rows(found), catalogue, sheet)
+            output.note(f"Drew {len(rows):,} of {counted(len(found), 'group')} in {sheet}.")
     if format is Format.json:
         listed = [{"id": one.id, "faces": [face.record() for face in one.faces]} for one in found]
         output.emit_json({"groups": listed})
     elif format is Format.csv:
-        rows = ((one.id, face.id, face.path, *face.box) for one in found for face in one.faces)
-        output.emit_rows(format, ("group", "id", "path", *_BOX), rows)
+        cells = ((one.id, face.id, face.path, *face.box) for one in found for face in one.faces)
+        output.emit_rows(format, ("group", "id", "path", *_BOX), cells)
     elif found:
         output.emit_table(
             ("id", "faces", "for_example"), [(g.id, g.size, g.faces[0].path) for g in found]
@@ -83,12 +80,19 @@ def review(
         str | None,
         typer.Argument(metavar="[NAME]", help="Only this person's. Default: everyone's."),
     ] = None,
+    sheet: Sheet = None,
     gallery: options.GalleryOption = None,
     format: options.FormatOption = Format.table,
 ) -> None:
     """List the faces that are likely to be someone, the likeliest first."""
     with open_library(gallery) as catalogue:
         faces = catalogue.suggestions(name).items
+        if sheet:
+            from eigenfaces.library.sheet import suggestion_rows
+
+            _draw(drawn := suggestion_rows(faces), catalogue, sheet)
+            count = sum(len(row.faces) for row in drawn)
+            output.note(f"Drew {count:,} of {counted(len(faces), 'suggestion')} in {sheet}.")
     rows = [
         (face.id, face.suggestion, face.false_accept_rate, face.path, *face.box) for face in faces
     ]
@@ -127,6 +131,15 @@ def ignore(
         change = catalogue.ignore(ids, undo)
     done = "Stopped ignoring" if undo else "Ignoring"
     _report(format, change, {"ignored": not undo}, f"{done} {counted(change.faces, 'face')}.")
+
+
+def _draw(rows: list["Row"], catalogue: "Catalogue", sheet: Path) -> None:
+    from eigenfaces.library.sheet import draw_sheet
+    from eigenfaces.photos import save_image
+
+    if catalogue.photo_at(sheet):
+        raise PhotoError(f"{sheet}: one of the library's photos. Choose another name.")
+    save_image(draw_sheet(rows, catalogue.thumbnail), sheet)
 
 
 def _suggestion(face: "LibraryFace") -> dict[str, object]:
