@@ -1,113 +1,146 @@
-"""What side light, tilt and low resolution cost, in finding a face and in naming it.
+"""What side light, tilt, a mask and low resolution cost, in finding a face and in naming it.
 
-    python benchmarks/hard_faces.py [--album ../shared/faces/album] [--detector haar]
+    python benchmarks/hard_faces.py [--album ../shared/faces/album] [--detector auto]
+    python benchmarks/hard_faces.py --tune FACES
 
-The album is enrolled as it is; its other photos are changed before they are searched.
+People are enrolled from their photos as they are; the other photos are changed before they are
+searched. --tune takes validation people in place of the album, with CFP's profiles, and prints the
+table from which steps/find/belief.py has its limits. FACES is as for data_scripts/face_sets.py.
 """
 
 import argparse
+import sys
+from collections import defaultdict
+from dataclasses import replace
 from functools import partial
-from itertools import product
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
 from tables import heading, row
 
-from eigenfaces import Box
 from eigenfaces.base.threads import map_in_order
-from eigenfaces.model import load_model
 from eigenfaces.photos import find_people, find_photos, open_photo
-from eigenfaces.pipeline import Pipeline
+from eigenfaces.recognizer import Engine, Question
 from eigenfaces.steps.align.crop import eye_distance
 
+ROOT = Path(__file__).parents[1]
 
-def side_lit(grey, eyes, side):
+
+def side_lit(rgb, face, side):
     """Across the face the light falls to a fifth."""
-    middle = grey.shape[1] / 2
-    gain = np.interp(np.arange(grey.shape[1]), [middle - eyes, middle + eyes], [0.2, 1][::side])
-    return (grey * gain).astype(np.uint8)
+    middle, eyes = face.box.centre[0], eye_distance(face.points)
+    gain = np.interp(np.arange(rgb.shape[1]), [middle - eyes, middle + eyes], [0.2, 1][::side])
+    return (rgb * gain[:, None]).astype(np.uint8)
 
 
-def tilted(grey, eyes, side):
-    size = grey.shape[::-1]
-    return cv2.warpAffine(grey, cv2.getRotationMatrix2D(np.divide(size, 2), 25 * side, 1), size)
+def tilted(rgb, face, side):
+    turn = cv2.getRotationMatrix2D(face.box.centre, 25 * side, 1)
+    return cv2.warpAffine(rgb, turn, rgb.shape[1::-1])
 
 
-def shrunk(grey, eyes, side):
-    return cv2.resize(grey, None, fx=20 / eyes, fy=20 / eyes, interpolation=cv2.INTER_AREA)
+def masked(rgb, face, side):
+    mouth, eyes = face.points[3:].mean(axis=0), eye_distance(face.points)
+    oval = mouth.tolist(), (1.9 * eyes, 1.5 * eyes), 0
+    return cv2.ellipse(rgb.copy(), oval, (150, 190, 225), -1)
+
+
+def shrunk(width, rgb, face, side):
+    zoom = width / max(face.box[2:])
+    return cv2.resize(rgb, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
 
 
 CHANGES = {
-    "As they are": lambda grey, eyes, side: grey,
     "Lit from one side": side_lit,
     "Tilted by 25°": tilted,
-    "Eyes 20 px apart": shrunk,
+    "Under a drawn mask": masked,
+    **{f"Face {width} px wide": partial(shrunk, width) for width in (50, 30, 24, 20, 16)},
 }
 
 
-def changed_vectors(pipeline, numbered):
-    """The subject's vector under each change, or None where no face is found."""
+def changed_subjects(pipeline, numbered):
+    """A photo's subject as it is and under each change: a list of that face, or of none."""
     number, path = numbered
     photo = open_photo(path)
-    faces = pipeline.finder.find(photo)
-    eyes = eye_distance(faces[0].points) if faces else 44
-    versions = [change(photo.grey(), eyes, (-1) ** number) for change in CHANGES.values()]
-    found = [pipeline.faces(open_photo(version)) for version in versions]
-    return [faces[0].vector if faces else None for faces in found]
+    if not (plain := pipeline.faces(photo)[:1]):
+        return [[]] * (1 + len(CHANGES))
+    pictures = [change(photo.colour(1), plain[0], (-1) ** number) for change in CHANGES.values()]
+    return [plain, *(pipeline.faces(open_photo(picture))[:1] for picture in pictures)]
 
 
-def found_in_a_crowd(pipeline, paths, side):
-    """The share of these photos' subjects found in 12 megapixels, each ``side`` pixels wide."""
-    crowd, boxes, step = Image.new("RGB", (4000, 3000), "grey"), [], 3 * side
-    places = product(range(0, 4000 - step, step + 1), range(0, 3000 - step, step + 1))
-    for (x, y), scan in zip(places, pipeline.scan_all(paths), strict=False):
-        box = scan.faces[0].box if scan.faces else Box(65, 65, 120, 120)
-        scale = side / box.width
-        crowd.paste(Image.open(scan.path).resize((round(250 * scale),) * 2), (x, y))
-        boxes.append(Box(x + box.x * scale, y + box.y * scale, side, side))
-    found = [face.box for face in pipeline.finder.find(open_photo(crowd))]
-    return np.mean([any(box.overlap(other) > 0.5 for other in found) for box in boxes])
+def report(engine, label, people, subjects):
+    """``people`` has each photo's name, or None for a stranger's."""
+    forced = [[replace(face, nameable=True) for face in faces] for faces in subjects]
+    answers, regardless = (engine.identify(faces, Question()) for faces in (subjects, forced))
+    known = np.array([person is not None for person in people])
+    right = np.array(
+        [any(f.nearest == who for f in faces) for faces, who in zip(answers, people, strict=True)]
+    )
+    named, named_regardless = (
+        np.array([any(face.name for face in faces) for faces in photos])
+        for photos in (answers, regardless)
+    )
+    shares = (
+        [bool(faces) for faces in subjects],
+        [any(not face.nameable for face in faces) for faces in subjects],
+        right[known],
+        (right & named)[known],
+        named[~known],
+        (right & named_regardless)[known],
+        named_regardless[~known],
+    )
+    row(label, *(f"{np.mean(share):.1%}" for share in shares))
+
+
+def album_photos(album):
+    """(name, path) pairs: to enrol, to change, and in profile."""
+    strangers = [(None, path) for path in find_photos([album / "strangers"])]
+    return find_people([album / "enroll"]), find_people([album / "known"]) + strangers, []
+
+
+def validation_photos(faces):
+    """Every other validation person of LFW and CFP is enrolled, if they have four photos."""
+    sys.path.append(str(ROOT / "data_scripts"))
+    from face_sets import list_photos
+
+    paths = defaultdict(list)
+    for photo in list_photos(faces):
+        if photo.role == "validation" and photo.set in ("lfw", "cfp"):
+            paths[f"{photo.set} {photo.person}"].append(photo.path)
+    enrolled, tested, profiles = [], [], []
+    for number, (person, own) in enumerate(paths.items()):
+        name = person if number % 2 and len(own) >= 4 else None
+        enrolled += [(name, path) for path in own[:3] if name]
+        tested.append((name, own[3 if name else 0]))
+        profiles += [(name, path) for path in own if path.name.startswith("profile")]
+    return enrolled, tested, profiles
 
 
 def main():
     parser = argparse.ArgumentParser(description="Measure recognition of hard faces.")
-    parser.add_argument(
-        "--album", type=Path, default=Path(__file__).parents[2] / "shared/faces/album"
-    )
-    parser.add_argument("--detector", default="haar")
+    parser.add_argument("--album", type=Path, default=ROOT.parent / "shared/faces/album")
+    parser.add_argument("--detector", default="auto")
+    parser.add_argument("--tune", type=Path, metavar="FACES")
     arguments = parser.parse_args()
-    pipeline = Pipeline(load_model(), arguments.detector)
+    enrolled, tested, profiles = (
+        validation_photos(arguments.tune) if arguments.tune else album_photos(arguments.album)
+    )
+    engine = Engine(":memory:", model="shipped", detector=arguments.detector)
+    list(engine.enroller().files(enrolled))
+    people, paths = zip(*tested, strict=True)
+    results = map_in_order(partial(changed_subjects, engine.pipeline), enumerate(paths))
 
-    enrolled = {}
-    for name, path in find_people([arguments.album / "enroll"]):
-        if (scan := pipeline.scan(path)).has_subject:
-            enrolled.setdefault(name, []).append(scan.faces[0].vector)
-    names = list(enrolled)
-    matcher = pipeline.model.matcher([np.array(v) for v in enrolled.values()])
-    known = find_people([arguments.album / "known"])
-    paths = [*(path for _, path in known), *find_photos([arguments.album / "strangers"])]
-    results = list(map_in_order(partial(changed_vectors, pipeline), enumerate(paths)))
-
-    heading("Photos", "Face found", "Right person nearest", "Named right", "Strangers named")
-    for label, vectors in zip(CHANGES, zip(*results, strict=True), strict=True):
-        matches = [None if v is None else matcher.match(v[None])[0] for v in vectors]
-        named = np.array([bool(m and m.false_accept_rate <= 0.01) for m in matches])
-        right = np.array(
-            [bool(m and names[m.person] == k[0]) for m, k in zip(matches, known, strict=False)]
-        )
-        shares = (
-            [m is not None for m in matches],
-            right,
-            right & named[: len(known)],
-            named[len(known) :],
-        )
-        row(label, *(f"{np.mean(share):.1%}" for share in shares))
-
-    heading("Faces in one 12-megapixel photo", "Found")
-    for side in (60, 120):
-        row(f"{side} px wide", f"{found_in_a_crowd(pipeline, paths[len(known) :], side):.1%}")
+    heading(
+        f"{len(people)} photos, {people.count(None)} of strangers",
+        *("Face found", "Too poor to name", "Right person nearest"),
+        *("Named right", "Strangers named", "Named right, if none were too poor", "Strangers, so"),
+    )
+    for label, subjects in zip(("As they are", *CHANGES), zip(*results, strict=True), strict=True):
+        report(engine, label, people, subjects)
+    if profiles:
+        people, paths = zip(*profiles, strict=True)
+        subjects = [scan.faces[:1] for scan in engine.pipeline.scan_all(paths)]
+        report(engine, f"{len(paths)} others, in profile", people, subjects)
 
 
 if __name__ == "__main__":

@@ -84,7 +84,7 @@ def _open(stream: IO[bytes], kind: str) -> ImageFile.ImageFile:
     return Image.open(stream, formats=[_PILLOW_NAMES.get(kind, kind)])
 
 
-def describe(image: Image.Image) -> Header:
+def header_of(image: Image.Image) -> Header:
     """The header of ``image``, which need not be decoded."""
     turns_itself = image.format == "TIFF"
     comment = image.info.get("comment", "")

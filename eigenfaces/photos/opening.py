@@ -14,7 +14,7 @@ from PIL import Image
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.photos import formats
-from eigenfaces.photos.decoding import describe, notes_of, reading
+from eigenfaces.photos.decoding import header_of, notes_of, reading
 from eigenfaces.photos.extras import JxlReader, RawReader
 from eigenfaces.photos.header import Header, Notes, check_size
 from eigenfaces.photos.levels import to_8_bits, to_array
@@ -78,7 +78,7 @@ class _Decoded(Photo):
         with reading(label):
             check_size(label, *image.size)
             image.load()  # the caller may close its file next
-            super().__init__(describe(image), label)
+            super().__init__(header_of(image), label)
         self._image = image
 
     def _pixels(self, mode: str, scale: float) -> NDArray[np.uint8]:

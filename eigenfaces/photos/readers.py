@@ -12,7 +12,7 @@ from PIL import ImageFile
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.photos import png
-from eigenfaces.photos.decoding import decode, describe, notes_of, opened
+from eigenfaces.photos.decoding import decode, header_of, notes_of, opened
 from eigenfaces.photos.header import Header, Notes
 from eigenfaces.photos.levels import to_array
 
@@ -44,7 +44,7 @@ class PillowReader:
         self._kind, self._label = kind, label
 
     def header(self, stream: IO[bytes]) -> Header:
-        return self._run(stream, describe)
+        return self._run(stream, header_of)
 
     def notes(self, stream: IO[bytes]) -> Notes:
         return self._run(stream, notes_of)

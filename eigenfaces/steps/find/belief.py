@@ -1,6 +1,7 @@
 """From YuNet's scores and the aligner's verdict: is it a face, where, and can it be named?
 
-``benchmarks/finding.py --tune`` prints the tables from which these settings were chosen.
+``benchmarks/finding.py --tune`` prints the table for the threshold and the first look's share, and
+``benchmarks/hard_faces.py --tune`` that for the limits on naming. The rest were set by trial.
 """
 
 import numpy as np

@@ -1,4 +1,7 @@
-"""Second looks at the places where a face may be, through small patches cut round them."""
+"""Second looks at the places where a face may be, through small patches cut round them.
+
+The scores were set by trial. ``benchmarks/finding.py --only changed`` shows what they achieve.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,8 +16,8 @@ from eigenfaces.steps.find.yunet import Sighting, YuNet
 _PROBE, _CLOSE = 48, 96
 _A_MOSAIC = 64  # patches
 _LEAST = 0.2  # a lower score is no sighting
-_LEVEL = 0.87  # a score
-_CONTEXT = 0.12  # of score
+_LEVEL = 0.87  # a face that scores this much is near enough to level, and is not tilted further
+_CONTEXT = 0.12  # of score: what a face gains from being seen with the photo round it
 _UPRIGHT_LEAD = 0.04  # of score; most faces are upright, so a turned one must do this much better
 
 

@@ -1,4 +1,7 @@
-"""Search a photo with YuNet: one cheap look at all of it, then closer ones where that hints."""
+"""Search a photo with YuNet: one cheap look at all of it, then closer ones where that hints.
+
+The scores and sizes were set by trial. ``benchmarks/finding.py`` shows what they achieve.
+"""
 
 from collections import Counter
 
