@@ -4,6 +4,8 @@ Every command's module is imported to build the help, so each imports only Typer
 the library inside the command.
 """
 
+import atexit
+import gc
 from typing import Annotated, Any
 
 import typer
@@ -79,4 +81,5 @@ def _root(
 
 def main() -> None:
     processes.allowed = True
+    atexit.register(gc.freeze)  # or Python spends a tenth of a second seeking garbage as it exits
     app(prog_name="eigenfaces")

@@ -75,7 +75,8 @@ class YuNet:
         # Sides are multiples of 32. Given only 32, OpenCV answers from uninitialised memory.
         height, width = (max(-(-side // 32) * 32, 64) for side in rgb.shape[:2])
         planes = np.zeros((1, 3, height, width), np.float32)
-        planes[0, :, : rgb.shape[0], : rgb.shape[1]] = cv2.split(rgb)[::-1]
+        for plane, levels in zip(planes[0, ::-1], cv2.split(rgb), strict=True):  # it takes BGR
+            plane[: len(levels), : levels.shape[1]] = levels
         outputs = _network(self._weights)(planes)
         face, thing, boxes, points = (
             np.concatenate(outputs[start : start + 3], axis=1)[0] for start in (0, 3, 6, 9)
@@ -86,7 +87,8 @@ class YuNet:
         if not len(rows):
             return []
         # Places are offsets from the square's corner and sizes are logarithms, both in strides.
-        corners, strides = np.hsplit(_squares(height, width)[rows], [2])
+        squares = _squares(height, width)[rows]
+        corners, strides = squares[:, :2], squares[:, 2:]
         centres = corners + strides * boxes[rows, :2]
         sizes = strides * np.exp(boxes[rows, 2:])
         points = corners[:, None] + strides[:, None] * points[rows].reshape(-1, 5, 2)
