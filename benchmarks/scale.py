@@ -46,7 +46,7 @@ def measure(*commands):
 
 
 def eigenfaces(gallery, *arguments):
-    return "-m", "eigenfaces", *arguments, "--gallery", gallery, "--detector", "haar"
+    return "-m", "eigenfaces", *arguments, "--gallery", gallery
 
 
 def random_vectors(count, model):

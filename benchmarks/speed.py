@@ -4,16 +4,17 @@
 
 PYTHON is the interpreter of peers/environment.yml. Work on one thread is timed by the processor's
 clock, and two cores against one by the wall's, which needs an idle machine. Ours are medians.
+Let Python keep its compiled files, as it does by default, or start-up takes twice as long.
 """
 
 import argparse
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -42,18 +43,28 @@ class Run(NamedTuple):
     output: bytes
 
 
-def command(gallery, paths, jobs):
-    """``eigenfaces recognize`` in a process of its own, from its start to its end."""
-    line = [sys.executable, "-m", "eigenfaces", "recognize", *paths, "--gallery", gallery]
+def command(*words):
+    """An ``eigenfaces`` command in a process of its own, from its start to its end."""
+    line = [sys.executable, "-m", "eigenfaces", *map(str, words), "--format", "json"]
     before, started = os.times(), time.perf_counter()
-    output = subprocess.check_output([*line, "--format", "json", "--jobs", str(jobs)])
+    output = subprocess.check_output(line)
     used = np.subtract(os.times(), before)[2:4].sum()
     return Run(time.perf_counter() - started, used, output)
 
 
-def one_and_two_cores(gallery, paths):
+def recognize(gallery, paths, jobs):
+    return command("recognize", *paths, "--gallery", gallery, "--jobs", jobs)
+
+
+def first_scan(folder, jobs):
+    with tempfile.TemporaryDirectory() as empty:
+        gallery = Path(empty, "new.gallery")
+        return command("library", "scan", folder, "--gallery", gallery, "--jobs", jobs)
+
+
+def one_and_two_cores(work):
     """The median runs with one job and with two, turn about so that a drift favours neither."""
-    runs = [command(gallery, paths, jobs) for jobs in (1, 2) * REPEATS]
+    runs = [work(jobs) for jobs in (1, 2) * REPEATS]
     assert len({run.output for run in runs}) == 1, "the number of jobs changed the output"
     return [Run(*map(median, zip(*runs[first::2], strict=True))) for first in (0, 1)]
 
@@ -76,8 +87,8 @@ def peer_seconds(python, peer, enrolled, **sets):
 def album_tables(engine, album, peers):
     folders, gallery = [album / "known", album / "strangers"], engine.gallery.path
     paths, enrolled = list(find_photos(folders)), find_people([album / "enroll"])
-    one, two = one_and_two_cores(gallery, folders)
-    start = median(command(gallery, paths[:1], 1).processor for _ in range(REPEATS))
+    one, two = one_and_two_cores(partial(recognize, gallery, folders))
+    start = median(recognize(gallery, paths[:1], 1).processor for _ in range(REPEATS))
     each = (one.processor - start) / (len(paths) - 1)
 
     heading(
@@ -169,21 +180,21 @@ def large_tables(engine, jpegs, heics):
     steps_table(engine, {"12-megapixel JPEG, the mix": jpegs})
 
 
-def library_table(engine, jpegs, heics, folder):
+def library_table(jpegs, heics, folder):
     """Of 24 photos, 20 are 12-megapixel JPEGs, 2 are HEIC and 2 are of 2 megapixels."""
-    first = folder / "0"
-    first.mkdir(parents=True)
-    for number, path in enumerate([*jpegs, *jpegs, *heics]):
-        shutil.copy(path, first / f"{number}{path.suffix}")
-    for path in jpegs[:2]:
-        open_photo(path).rgb().resize((1200, 1600)).save(first / f"small {path.name}", quality=85)
-    for copy in range(1, 4):
-        shutil.copytree(first, folder / str(copy))
-    count = len(list(find_photos([folder])))
-    heading(f"A library's mix, {count} photos", "A photo", f"{LIBRARY:,} photos")
-    runs = one_and_two_cores(engine.gallery.path, [folder])
+    smaller = [path.with_stem(f"small {path.stem}") for path in jpegs[:2]]
+    for path, small in zip(jpegs, smaller, strict=False):
+        open_photo(path).rgb().resize((1200, 1600)).save(small, quality=85)
+    paths = [*jpegs, *jpegs, *heics, *smaller] * 5
+    folder.mkdir()
+    for number, path in enumerate(paths):
+        # A scan would search copies only once. HEIC passes over a "free" box, and JPEG any ending.
+        ending = (8 + number).to_bytes(4) + b"free" + bytes(number)
+        (folder / f"{number}{path.suffix}").write_bytes(path.read_bytes() + ending)
+    runs = one_and_two_cores(partial(first_scan, folder))
+    heading(f"A first scan of {len(paths)} photos", "A photo", f"{LIBRARY:,} photos")
     for label, run in zip(("One core", "Two cores"), runs, strict=True):
-        each = run.wall / count
+        each = run.wall / len(paths)
         row(label, f"{1e3 * each:.0f} ms", f"{each * LIBRARY / 3600:.1f} hours")
 
 
@@ -197,7 +208,8 @@ def main():
 
     with tempfile.TemporaryDirectory() as scratch, one_thread_each():
         engine = Engine(Path(scratch, "gallery"), model="shipped")
-        list(engine.enroller().files(find_people([album / "enroll"])))
+        if only != "library":
+            list(engine.enroller().files(find_people([album / "enroll"])))
         if only in (None, "album"):
             album_tables(engine, album, arguments.peers)
         if only != "album":
@@ -206,7 +218,7 @@ def main():
         if only in (None, "large"):
             large_tables(engine, jpegs, heics)
         if only in (None, "library"):
-            library_table(engine, jpegs, heics, Path(scratch, "library"))
+            library_table(jpegs, heics, Path(scratch, "library"))
 
 
 if __name__ == "__main__":
