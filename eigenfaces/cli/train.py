@@ -1,6 +1,5 @@
 """``eigenfaces train``."""
 
-import os
 from collections import defaultdict
 from enum import StrEnum
 from pathlib import Path
@@ -8,11 +7,17 @@ from typing import Annotated
 
 import typer
 
-from eigenfaces.base.errors import DatasetError, ModelError
+from eigenfaces.base.errors import DatasetError
 from eigenfaces.base.names import counted
+from eigenfaces.base.paths import check_output
 from eigenfaces.cli import options, output
 from eigenfaces.cli.fetch import download_progress
 from eigenfaces.cli.options import Detector, Format
+
+_ONE_COMPONENT = (
+    "Faces are compared by direction, and one component has only two, so this model cannot tell "
+    "people apart. `eigenfaces evaluate components` measures plain PCA with few components."
+)
 
 
 class Descriptor(StrEnum):
@@ -34,14 +39,14 @@ def train(
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the model (.npz).")],
     descriptor: Annotated[
-        Descriptor, typer.Option(help="pixels gives classic eigenfaces; patches is more accurate.")
+        Descriptor, typer.Option(help="Describe a face by eigen-patches, or by its grey levels.")
     ] = Descriptor.patches,
     components: Annotated[
         str | None,
         typer.Option(
             metavar="N|FRACTION",
-            help="The size of the last PCA: a count, or the share of the variance to keep. "
-            "Default: 1024, or as many as the photos allow.",
+            help="How many recognition components the last PCA keeps: a count, or a share of "
+            "the variance. Default: 1024, or as many as the photos allow.",
         ),
     ] = None,
     solver: Annotated[Solver, typer.Option(help="How to solve the last PCA.")] = Solver.auto,
@@ -51,8 +56,9 @@ def train(
 ) -> None:
     """Build a model. Enrolling needs no training: this is for experiments and teaching."""
     size = None if components is None else _count_or_fraction(components)
-    _check_destination(out)
+    check_output(out, "model")
     from eigenfaces.model import save_model
+    from eigenfaces.model.parts import PHOTO_DIGESTS
     from eigenfaces.steps.decide.rates import UNCALIBRATED
     from eigenfaces.training.train import train as train_model
 
@@ -70,11 +76,16 @@ def train(
     save_model(model, out)
     if not model.reference.calibrated:
         output.warn(UNCALIBRATED)
+    if model.dimensions == 1:
+        output.warn(_ONE_COMPONENT)
     record = {"model": out, "components": model.dimensions, **model.metadata}
     record["skipped"] = len(trained.skipped)
+    del record[PHOTO_DIGESTS]
     sentence = (
-        f"Fitted {counted(model.dimensions, 'component')} to {record['photos']:,} photos "
-        f"of {record['people']:,} people. Use the model with: --model {out}"
+        f"Fitted {counted(model.dimensions, 'recognition component')} to {record['photos']:,} "
+        f"photos of {record['people']:,} people. A separate PCA, for pictures and denoising, has "
+        f"{counted(len(model.face_space.variances), 'pixel eigenface')}. "
+        f"Use the model with: --model {out}"
     )
     output.emit_record(format, record, sentence)
     if trained.unreadable:
@@ -93,20 +104,6 @@ def _count_or_fraction(text: str) -> int | float:
         "give a count such as 150, or a fraction between 0 and 1 such as 0.95.",
         param_hint="--components",
     )
-
-
-def _check_destination(out: Path) -> None:
-    """Fail before the work, not after it, and never replace a photo or a gallery."""
-    import tempfile
-    import zipfile
-
-    old = Path(os.path.realpath(out))
-    if old.exists() and not (old.is_file() and (zipfile.is_zipfile(old) or not old.stat().st_size)):
-        raise ModelError(f"{out}: exists and is not a model, so it is left alone.")
-    try:
-        tempfile.TemporaryFile(dir=next(p for p in old.parents if p.exists())).close()
-    except OSError as error:
-        raise ModelError(f"{out}: cannot be written ({error.strerror}).") from error
 
 
 def _photos(dataset: str) -> dict[str, list[Path]]:

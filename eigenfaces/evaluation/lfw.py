@@ -16,9 +16,11 @@ from eigenfaces.evaluation.metrics import best_threshold
 from eigenfaces.evaluation.pairs import Fold, PairResults
 from eigenfaces.photos import open_photo
 from eigenfaces.pipeline import Pipeline
+from eigenfaces.steps.decide.resemblance import blind_allowance
 from eigenfaces.steps.find.finder import FaceFinder, crop_face
 from eigenfaces.steps.match.cohort import Profiles, pair_scores
-from eigenfaces.training.projection import Described, describe_faces, fit_cohort, fit_projection
+from eigenfaces.training.described import Described, describe_faces
+from eigenfaces.training.projection import fit_cohort, fit_projection
 from eigenfaces.training.train import COPIES
 
 #: Fixed beforehand: the reference strangers give no same-person pairs to balance a threshold on.
@@ -66,7 +68,8 @@ def view_1(
     crops = progress(faces.crops, "Describing faces")
     vectors = np.concatenate(list(map_in_order(lambda c: model.vectors(c[None]), crops, jobs=jobs)))
     scores = faces.of_pairs(pairs, lambda one, other: model.compare(*vectors[[one, other]])[0])
-    threshold = model.reference.tail.score_at(VIEW_1_RATE)
+    tail = model.reference.tail
+    threshold = tail.score_at(VIEW_1_RATE) + blind_allowance(tail)
     fold = Fold(pairs, scores, scores >= threshold, threshold)
     cautions = [] if model.reference.calibrated else [_UNCALIBRATED]
     return PairResults(pipeline, home / _PHOTOS, [fold], faces.centred, faces.errors, cautions)

@@ -1,19 +1,21 @@
 """Refuse a model whose parts do not fit together, before it can fail half-way through a job."""
 
 import math
+from dataclasses import astuple
 
 import numpy as np
 
 from eigenfaces.model.parts import Model
 from eigenfaces.steps.align.aligner import WINDOW
 from eigenfaces.steps.align.crop import CROP_SHAPE
+from eigenfaces.steps.describe.settings import Settings
 from eigenfaces.steps.project.face_space import FACE_SHAPE
 
 
 def check_model(model: Model) -> None:
     """Raise ValueError, naming the part that is wrong."""
     aligner, space, tail = model.aligner, model.face_space, model.reference.tail
-    profiles, pixels = model.reference.profiles, math.prod(FACE_SHAPE)
+    cohort, pixels = model.cohort, math.prod(FACE_SHAPE)
     sound = {
         "aligner": aligner.zooms.shape == aligner.weights.shape[:1]
         and aligner.weights.shape[2:] == (11,)
@@ -23,12 +25,12 @@ def check_model(model: Model) -> None:
             and max(view.window) <= CROP_SHAPE[0]
             and view.window.top + view.window.height <= CROP_SHAPE[0]
             and view.window.width <= CROP_SHAPE[1]
+            and _is_sound(view.settings)
             for view in model.views
         ),
-        "cohort": model.cohort.vectors.shape[1:] == (model.dimensions,),
-        "calibration": profiles.vectors.shape[1:] == (model.dimensions,)
-        and (profiles.spreads > 0).all()
-        and tail.scores.shape == tail.log_shares.shape == (len(tail.scores),)
+        "cohort": cohort.vectors.shape[1:] == (model.dimensions,)
+        and (cohort.corrections is None or cohort.corrections.shape == (len(cohort.vectors), 2)),
+        "calibration": tail.scores.shape == tail.log_shares.shape == (len(tail.scores),)
         and len(tail.scores) > 0
         and (np.diff(tail.scores) >= 0).all()
         and (tail.log_shares <= 0).all()
@@ -44,3 +46,13 @@ def check_model(model: Model) -> None:
     # The remaining shapes are right if a crop gets through.
     with np.errstate(over="raise", invalid="raise"):
         model.vectors(np.zeros((1, *CROP_SHAPE), np.uint8))
+
+
+def _is_sound(settings: Settings) -> bool:
+    """No setting is larger than a crop is high, which also bounds the time that a face takes."""
+    divisors = settings.dark_level, settings.energy_floor, settings.cell_spread
+    return (
+        all(0 <= value <= CROP_SHAPE[0] for value in astuple(settings))
+        and min(divisors) > 0
+        and settings.near_side < 1
+    )

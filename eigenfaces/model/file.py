@@ -4,7 +4,7 @@ import hashlib
 import json
 import zipfile
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +19,12 @@ from eigenfaces.steps.align.aligner import Aligner
 from eigenfaces.steps.decide.reference import Reference
 from eigenfaces.steps.decide.tail import Tail
 from eigenfaces.steps.describe.descriptors import PatchView, PixelView, View, Window
-from eigenfaces.steps.match.cohort import Cohort, Profiles
+from eigenfaces.steps.describe.settings import Settings
+from eigenfaces.steps.match.cohort import Cohort
 from eigenfaces.steps.project.face_space import FaceSpace
 from eigenfaces.steps.project.projection import BlockBases, Projection
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED_MODEL = "model.npz"
 _MAKE_VECTORS = ("aligner", "view", "matrix", "offset", "cohort")  # how those arrays' names begin
 _LARGEST = 500_000_000  # bytes, unpacked
@@ -42,18 +43,21 @@ def load_model(path: Path | None = None) -> Model:
             header = json.loads(file["header"].tobytes())
             if header["format_version"] > FORMAT_VERSION:
                 raise ModelError(f"{path}: made by a newer version of eigenfaces. Upgrade it.")
+            if header["format_version"] == 1:
+                header |= _unsaid_in_version_1(file, header)
             model = _from_arrays(file, header)
         check_model(model)
     except (ModelError, PermissionError):
         raise
     except Exception as error:  # zipfile, numpy and json each have their own ways to object
         raise ModelError(f"{path}: not an eigenfaces model, or a damaged one ({error}).") from error
-    return replace(model, fingerprints=_fingerprints(entries, header["windows"]))
+    settings = header.get("windows", header["views"])
+    return replace(model, fingerprints=_fingerprints(entries, settings))
 
 
 def save_model(model: Model, path: Path) -> None:
     """Write ``model`` whole or not at all. Large matrices are rounded to 8 bits."""
-    with replacing(Path(path)) as scratch, scratch.open("wb") as stream:
+    with replacing(Path(path), "model") as scratch, scratch.open("wb") as stream:
         np.savez(stream, **_to_arrays(model))
 
 
@@ -71,7 +75,11 @@ def _to_arrays(model: Model) -> dict[str, Any]:
     space, reference = model.face_space, model.reference
     header = {
         "format_version": FORMAT_VERSION,
-        "windows": [view.window for view in model.views],
+        "views": [
+            {"kind": view.kind, "window": view.window, "settings": asdict(view.settings)}
+            for view in model.views
+        ],
+        "calibrated": reference.calibrated,
         "tail_scale": reference.tail.scale,
         "total_variance": float(space.total_variance),
         "metadata": model.metadata,
@@ -84,14 +92,14 @@ def _to_arrays(model: Model) -> dict[str, Any]:
         **_pack("matrix", model.projection.matrix),
         "offset": model.projection.offset,
         **_pack("cohort", model.cohort.vectors),
-        **_pack("reference", reference.profiles.vectors),
-        "reference_cohort": np.column_stack([reference.profiles.means, reference.profiles.spreads]),
         "tail_scores": reference.tail.scores,
         "tail_log_shares": reference.tail.log_shares,
         "mean_face": space.mean,
         "eigenfaces": _pack("eigenfaces", space.eigenfaces)["eigenfaces"],
         "eigenface_variances": space.variances,
     }
+    if model.cohort.corrections is not None:
+        arrays["cohort_corrections"] = model.cohort.corrections
     for index, (view, bases) in enumerate(zip(model.views, model.projection.blocks, strict=True)):
         arrays |= {f"view{index}_means": bases.means, **_pack(f"view{index}_axes", bases.axes)}
         if isinstance(view, PatchView):
@@ -109,21 +117,26 @@ def _from_arrays(file: Mapping[str, NDArray], header: dict[str, Any]) -> Model:
 
     views: list[View] = []
     blocks = []
-    for index, sizes in enumerate(header["windows"]):
-        name, window = f"view{index}", Window(*map(int, sizes))
-        if f"{name}_filters" in file:
-            views.append(PatchView(window, floats(f"{name}_filters"), floats(f"{name}_prototypes")))
+    for index, entry in enumerate(header["views"]):
+        name, window = f"view{index}", Window(*map(int, entry["window"]))
+        settings = Settings(**entry["settings"])
+        if entry["kind"] == PatchView.kind:
+            filters, prototypes = floats(f"{name}_filters"), floats(f"{name}_prototypes")
+            views.append(PatchView(window, filters, prototypes, settings))
+        elif entry["kind"] == PixelView.kind:
+            views.append(PixelView(window, settings))
         else:
-            views.append(PixelView(window))
+            raise ValueError(f"it has a view of the unknown kind {entry['kind']!r}")
         blocks.append(BlockBases(floats(f"{name}_means"), unpack(f"{name}_axes")))
+    corrections = floats("cohort_corrections") if "cohort_corrections" in file else None
     return Model(
         Aligner(floats("aligner_filters"), floats("aligner_zooms"), floats("aligner_weights")),
         tuple(views),
         Projection(tuple(blocks), unpack("matrix"), floats("offset")),
-        Cohort(unpack("cohort")),
+        Cohort(unpack("cohort"), corrections),
         Reference(
-            Profiles.unpacked(np.hstack([unpack("reference"), floats("reference_cohort")])),
             Tail(floats("tail_scores"), floats("tail_log_shares"), float(header["tail_scale"])),
+            bool(header["calibrated"]),
         ),
         FaceSpace(
             floats("mean_face"),
@@ -133,6 +146,19 @@ def _from_arrays(file: Mapping[str, NDArray], header: dict[str, Any]) -> Model:
         ),
         dict(header["metadata"]),
     )
+
+
+def _unsaid_in_version_1(file: Mapping[str, NDArray], header: dict[str, Any]) -> dict[str, Any]:
+    """What a later header would say. Version 1 left it to the program, or to the arrays."""
+    views = [
+        {
+            "kind": PatchView.kind if f"view{index}_filters" in file else PixelView.kind,
+            "window": window,
+            "settings": {},
+        }
+        for index, window in enumerate(header["windows"])
+    ]
+    return {"views": views, "calibrated": len(file["reference_cohort"]) > 0}
 
 
 def _pack(name: str, rows: NDArray) -> dict[str, NDArray]:

@@ -10,14 +10,18 @@ from numpy.typing import NDArray
 from eigenfaces.steps.align.aligner import Aligner
 from eigenfaces.steps.align.crop import CROP_SHAPE
 from eigenfaces.steps.decide.matcher import Matcher
-from eigenfaces.steps.decide.rates import UNCALIBRATED, Rates, sampled_people
+from eigenfaces.steps.decide.rates import Rates, pair_rates
 from eigenfaces.steps.decide.reference import Reference
-from eigenfaces.steps.describe.descriptors import View, describe, fold, unfold
+from eigenfaces.steps.describe.descriptors import View, describe, left_share, unfold
 from eigenfaces.steps.filters import pooling_weights
 from eigenfaces.steps.match.cohort import Cohort, pair_scores
 from eigenfaces.steps.match.people import templates
 from eigenfaces.steps.project.face_space import FaceSpace
-from eigenfaces.steps.project.projection import Projection
+from eigenfaces.steps.project.projection import Projection, unit_length
+
+#: In the metadata: how the SHA-256 of each fitted photo begins, so that a test can warn of them.
+PHOTO_DIGESTS = "photo_digests"
+DIGEST_LENGTH = 8
 
 
 @dataclass(frozen=True)
@@ -52,8 +56,7 @@ class Model:
         vectors = np.empty((len(crops), self.dimensions), np.float32)
         # One at a time, so that a face's vector never depends, by rounding, on its company.
         for vector, crop in zip(vectors, crops, strict=True):
-            features = describe(self.views, crop, self.aligner.turn(crop))
-            vector[:] = self.projection.vectors([view[None] for view in features])[0]
+            vector[:] = unit_length(self._linear(crop, self.aligner.turn(crop)))
         return vectors
 
     def template(self, vectors: NDArray) -> NDArray:
@@ -63,18 +66,12 @@ class Model:
     def matcher(self, people: Sequence[NDArray], strangers: NDArray | None = None) -> Matcher:
         """For people who are in no gallery, from each one's (photos, d) vectors."""
         means = templates(self.cohort, people)
-        sample = [people[row] for row in sampled_people(len(people))]
-        rates = Rates(self.cohort, self.reference, means, sample, strangers)
-        return Matcher(self.cohort, means, rates)
+        return Matcher(self.cohort, means, Rates(self.cohort, self.reference, means, strangers))
 
     def compare(self, first: NDArray, second: NDArray) -> tuple[NDArray, NDArray]:
         """Scores of pairs of (m, d) vectors, and the share of strangers' pairs that reach each."""
         scores = pair_scores(self.cohort.profiles(first), self.cohort.profiles(second))
-        return scores, self.reference.tail.share(scores)
-
-    def caution(self, first: NDArray, second: NDArray) -> str | None:
-        """Why the rate that ``compare`` gives two vectors should be doubted, if it should."""
-        return None if self.reference.calibrated else UNCALIBRATED
+        return scores, pair_rates(self.reference, scores)
 
     def explain(self, crop: NDArray[np.uint8], other: NDArray) -> Explanation:
         """Which regions of ``crop`` raise or lower its cosine with the unit vector ``other``.
@@ -83,16 +80,18 @@ class Model:
         is what the average face itself would score.
         """
         turn = self.aligner.turn(crop)
-        cells = [view.cells(crop) for view in self.views]
-        length = np.linalg.norm(self.projection.linear([fold(c, turn)[None] for c in cells]))
+        length = np.linalg.norm(self._linear(crop, turn))
         pulls = self.projection.pull_back(other / length)
         shares = np.zeros(CROP_SHAPE)
-        for view, own, pull, bases in zip(
-            self.views, cells, pulls, self.projection.blocks, strict=True
-        ):
-            average = 2 * unfold(bases.means, own.shape, turn=0)
-            by_cell = (unfold(pull, own.shape, turn) * (own - average)).sum(axis=0)
-            down = pooling_weights(view.window.height, by_cell.shape[0])
-            across = pooling_weights(view.window.width, by_cell.shape[1])
+        for view, pull, bases in zip(self.views, pulls, self.projection.blocks, strict=True):
+            own, settings = view.cells(crop), view.settings
+            average = 2 * unfold(bases.means, own.shape, 0.5, settings)
+            weights = unfold(pull, own.shape, left_share(crop, turn, settings), settings)
+            by_cell = (weights * (own - average)).sum(axis=0)
+            down = pooling_weights(view.window.height, by_cell.shape[0], settings.cell_spread)
+            across = pooling_weights(view.window.width, by_cell.shape[1], settings.cell_spread)
             shares[view.window.region] += down.T @ by_cell @ across
         return Explanation(shares, float(self.projection.offset @ other / length))
+
+    def _linear(self, crop: NDArray[np.uint8], turn: float) -> NDArray:
+        return self.projection.linear([view[None] for view in describe(self.views, crop, turn)])[0]

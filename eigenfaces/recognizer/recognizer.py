@@ -15,6 +15,7 @@ from eigenfaces.photos import Photo, PhotoSource, open_photo
 from eigenfaces.pipeline import FoundFace, each_photo
 from eigenfaces.recognizer.engine import Engine, Question
 from eigenfaces.recognizer.results import Enrolment, Face, PhotoResult, Verification
+from eigenfaces.steps.decide.rates import pair_caution
 from eigenfaces.steps.decide.verdict import (
     DEFAULT_RATE,
     check_rate,
@@ -127,7 +128,8 @@ class Recognizer:
             return Verification(None, None, None)
         one, other = ones[0], others[0]
         scores, rates = self.model.compare(one.vector[None], other.vector[None])
-        rate, caution = rounded_rate(rates[0]), self.model.caution(one.vector, other.vector)
+        rate = rounded_rate(rates[0])
+        caution = pair_caution(self.model.reference, scores[0], false_accept_rate)
         if not (one.nameable and other.nameable):
             rate, caution = 1.0, "A face is too small, turned or covered to be told from others."
         if caution:

@@ -13,14 +13,20 @@ from numpy.typing import NDArray
 
 # Light multiplies a face's reflectance, so the logarithm turns it into an offset, which zero-mean
 # filters ignore. The 8 keeps the noise in deep shadow from being amplified.
-_LOG_LEVELS = (100 * np.log(np.arange(256) + 8.0) - 470).astype(np.float32)
-_ENERGY_FLOOR = 16.0  # flat regions stay flat instead of being scaled up to full contrast
-_CELL_SPREAD = 0.55  # in cells: neighbours overlap, so a small shift changes little
+DARK_LEVEL = 8.0
+ENERGY_FLOOR = 16.0  # flat regions stay flat instead of being scaled up to full contrast
+CELL_SPREAD = 0.55  # in cells: neighbours overlap, so a small shift changes little
 
 
-def log_levels(grey: NDArray[np.uint8]) -> NDArray:
+def log_levels(grey: NDArray[np.uint8], dark_level: float = DARK_LEVEL) -> NDArray:
     """Grey levels on the logarithmic scale that the filters work in, as float32."""
-    return cv2.LUT(grey, _LOG_LEVELS)
+    return cv2.LUT(grey, _log_table(dark_level))
+
+
+@cache
+def _log_table(dark_level: float) -> NDArray:
+    # A step is 1% of the light, and mid-grey is near 0, where float32 is finest.
+    return (100 * np.log(np.arange(256) + dark_level) - 470).astype(np.float32)
 
 
 def respond(levels: NDArray, filters: NDArray) -> NDArray:
@@ -33,19 +39,25 @@ def respond(levels: NDArray, filters: NDArray) -> NDArray:
     return flat.reshape(count, height, width)
 
 
-def patch_weights(grey: NDArray[np.uint8], filters: NDArray, blur: float) -> NDArray:
+def patch_weights(
+    grey: NDArray[np.uint8],
+    filters: NDArray,
+    blur: float,
+    dark_level: float = DARK_LEVEL,
+    energy_floor: float = ENERGY_FLOOR,
+) -> NDArray:
     """Each pixel's responses over their energy within ``blur`` pixels, so contrast cancels."""
-    responses = respond(log_levels(grey), filters)
+    responses = respond(log_levels(grey, dark_level), filters)
     energy = cv2.GaussianBlur(np.einsum("khw,khw->hw", responses, responses), (0, 0), blur)
-    responses /= np.sqrt(energy + _ENERGY_FLOOR)
+    responses /= np.sqrt(energy + energy_floor)
     return responses
 
 
-def pool(channels: NDArray, grid: int) -> NDArray:
+def pool(channels: NDArray, grid: int, spread: float = CELL_SPREAD) -> NDArray:
     """Average (k, h, w) non-negative ``channels`` over a square grid, giving (k, grid, grid)."""
     count, height, width = channels.shape
-    rows = pooling_weights(height, grid) @ channels
-    cells = rows.reshape(-1, width) @ pooling_weights(width, grid).T
+    rows = pooling_weights(height, grid, spread) @ channels
+    cells = rows.reshape(-1, width) @ pooling_weights(width, grid, spread).T
     # The square root evens out the variance of weak and strong responses.
     return np.sqrt(cells, out=cells).reshape(count, grid, grid)
 
@@ -56,9 +68,9 @@ def parities(filters: NDArray) -> NDArray:
 
 
 @cache
-def pooling_weights(length: int, grid: int) -> NDArray:
+def pooling_weights(length: int, grid: int, spread: float = CELL_SPREAD) -> NDArray:
     """(grid, length) Gaussian weights, a row for each cell along one axis."""
     offsets = (np.arange(length) + 0.5) * grid / length - (np.arange(grid)[:, None] + 0.5)
     # Far weights are cut to zero: left to underflow, they become slow subnormal numbers.
-    weights = np.exp(-0.5 * (offsets / _CELL_SPREAD) ** 2) * (np.abs(offsets) < 2.51)
+    weights = np.exp(-0.5 * (offsets / spread) ** 2) * (np.abs(offsets) < 2.51)
     return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)

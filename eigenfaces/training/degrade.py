@@ -7,6 +7,10 @@ from numpy.typing import NDArray
 
 from eigenfaces.base.geometry import fit_similarity
 from eigenfaces.steps.align.crop import CROP_POINTS, MEAN_SHAPE, eye_distance, warp
+from eigenfaces.training import head
+
+WORN = ("spectacles", "sunglasses", "mask")
+KINDS = ("camera", "turned", "shadow", *WORN)
 
 
 def degrade(grey: NDArray[np.uint8], points: NDArray, rng: Generator) -> NDArray[np.uint8]:
@@ -21,14 +25,35 @@ def degrade(grey: NDArray[np.uint8], points: NDArray, rng: Generator) -> NDArray
         levels = _soften(levels, eye_distance(points), rng)
     if rng.random() < 0.4:
         levels = levels + rng.uniform(1, 8) * rng.standard_normal(grey.shape, np.float32)
-    copy = np.clip(np.rint(levels), 0, 255).astype(np.uint8)
+    copy = _whole(levels)
     return _frame_tightly(copy, points, rng) if rng.random() < 0.25 else copy
 
 
-def degrade_crop(crop: NDArray[np.uint8], rng: Generator) -> NDArray[np.uint8]:
-    """A degraded copy of an aligned crop, also a little misaligned."""
-    moved = CROP_POINTS + rng.normal(0, 1.6, CROP_POINTS.shape)
-    return degrade(warp(crop, fit_similarity(moved, CROP_POINTS), crop.shape), CROP_POINTS, rng)
+def degrade_crop(crop: NDArray[np.uint8], rng: Generator, kind: str = "camera") -> NDArray:
+    """A copy of an aligned crop, a little misaligned, with one of the ``KINDS`` of trouble.
+
+    The kind "worn" is any one of ``WORN``.
+    """
+    if kind == "worn":
+        kind = str(rng.choice(WORN))
+    levels = crop.astype(np.float32)
+    if kind in ("sunglasses", "spectacles"):
+        levels = head.wear_glasses(levels, rng, dark=kind == "sunglasses")
+    elif kind == "mask":
+        levels = head.wear_mask(levels, rng)
+    elif kind == "shadow":
+        azimuth = rng.choice([-1, 1]) * rng.uniform(0.5, 1.5)
+        levels = head.cast_shadow(levels, rng, azimuth, ambient=rng.uniform(0.1, 0.6) ** 2)
+        levels += rng.uniform(0, 2.5) * rng.standard_normal(crop.shape, np.float32)
+    elif kind == "turned":
+        levels = head.turn_head(levels, rng)
+    moved = CROP_POINTS + rng.normal(0, 1.6 if kind == "camera" else 1.0, CROP_POINTS.shape)
+    copy = warp(_whole(levels), fit_similarity(moved, CROP_POINTS), crop.shape)
+    return degrade(copy, CROP_POINTS, rng) if kind == "camera" or rng.random() < 0.3 else copy
+
+
+def _whole(levels: NDArray) -> NDArray[np.uint8]:
+    return np.clip(np.rint(levels), 0, 255).astype(np.uint8)
 
 
 def _face_coordinates(shape: tuple[int, ...], points: NDArray) -> tuple[NDArray, NDArray]:

@@ -1,17 +1,53 @@
 """Learn filters as the principal components of small patches, and the patches' usual shapes."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from eigenfaces.pca import BatchFit
-from eigenfaces.steps.describe.descriptors import CONTRAST_BLUR, PatchView, Window
-from eigenfaces.steps.filters import log_levels, parities, patch_weights
+from eigenfaces.steps.describe.descriptors import PatchView, Window, normalised_weights
+from eigenfaces.steps.describe.settings import Settings
+from eigenfaces.steps.filters import log_levels, parities
 from eigenfaces.steps.project.projection import unit_length
 
 _PATCHES_A_PICTURE = 200
+_SAMPLE = 1000  # crops, which is plenty
+
+
+class Recipe(NamedTuple):
+    """A view to learn: ``filters`` eigen-patches of ``size`` pixels, and its ``prototypes``."""
+
+    window: Window
+    size: int
+    filters: int
+    prototypes: int
+    settings: Settings
+
+
+_SETTINGS = Settings(dim_level=30.0)
+#: The face in fine detail, the face more coarsely, and the eyes and nose at full size.
+RECIPES = (
+    Recipe(Window(32, 104, 120, 83, 96), 7, 16, 96, _SETTINGS),
+    Recipe(
+        Window(32, 104, 120, 56, 65),
+        5,
+        10,
+        96,
+        replace(_SETTINGS, contrast_blur=0.3, resemblance=0.5),
+    ),
+    Recipe(Window(50, 80, 56, 80, 56), 5, 10, 64, _SETTINGS),
+)
+
+
+def learn_views(
+    crops: NDArray, rng: Generator, recipes: Sequence[Recipe] = RECIPES
+) -> tuple[PatchView, ...]:
+    sample = crops[rng.permutation(len(crops))[:_SAMPLE]]
+    return tuple(_learn_view(sample, recipe, rng) for recipe in recipes)
 
 
 def learn_filters(
@@ -32,21 +68,20 @@ def learn_filters(
     return exact.astype(np.float32), basis.variances
 
 
-def learn_view(
-    crops: Sequence[NDArray], window: Window, prototypes: int, rng: Generator
-) -> PatchView:
-    """Learn the filters and prototypes of one window of the crop."""
+def _learn_view(crops: NDArray, recipe: Recipe, rng: Generator) -> PatchView:
+    window, size, count, prototypes, settings = recipe
     pictures = [window.cut(crop) for crop in crops]
-    filters, variances = learn_filters(pictures, size=5, count=10, rng=rng)
+    filters, variances = learn_filters(pictures, size, count, rng)
     # Partly whitened, so that fine detail counts without its noise taking over.
     filters *= ((variances[3] / np.maximum(variances, 1e-6)) ** 0.375)[:, None, None]
     samples = np.concatenate(
         [
-            rng.choice(patch_weights(p, filters, CONTRAST_BLUR).reshape(len(filters), -1).T, 100)
+            rng.choice(normalised_weights(p, filters, settings).reshape(len(filters), -1).T, 100)
             for p in pictures
         ]
     )
-    return PatchView(window, filters, _cluster(samples, parities(filters), prototypes // 2, rng))
+    typical = _cluster(samples, parities(filters), prototypes // 2, rng)
+    return PatchView(window, filters, typical, settings)
 
 
 def _cluster(samples: NDArray, parity: NDArray, pairs: int, rng: Generator) -> NDArray:

@@ -7,20 +7,14 @@ V W is Fisher's discriminant (Belhumeur, Hespanha and Kriegman, 1997), with a ri
 in place of a cut-off. A last PCA joins the views' Ax. The constants were set by trial.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces.base.progress import Progress, quietly
-from eigenfaces.base.threads import map_in_order
 from eigenfaces.pca import BatchFit, fit_basis
-from eigenfaces.steps.align.aligner import Aligner
-from eigenfaces.steps.describe.descriptors import View, describe
 from eigenfaces.steps.match.cohort import SMALLEST_COHORT, Cohort
-from eigenfaces.steps.project.projection import BlockBases, Projection
-from eigenfaces.training.degrade import degrade_crop
+from eigenfaces.steps.project.projection import Projection
+from eigenfaces.training.described import Described, fit_blocks
 
 DIMENSIONS = 1024
 _BLOCK_COMPONENTS = 160
@@ -28,45 +22,6 @@ _RIDGE = 0.025  # of the mean within-person variance
 _COPY_WEIGHT = 0.5  # what degraded copies count for, beside real photos of one person
 _SHRINK = 1.5  # the between-person variance at which an axis counts half
 _LARGEST_COHORT = 3000
-
-
-@dataclass(frozen=True)
-class Described:
-    """Training faces: for each view, (1 + copies, n, blocks, f) features, the originals first."""
-
-    views: list[NDArray]
-
-    def take(self, rows: NDArray) -> "Described":
-        return Described([view[:, rows] for view in self.views])
-
-    def originals(self) -> list[NDArray]:
-        return [view[0] for view in self.views]
-
-
-def describe_faces(
-    views: tuple[View, ...],
-    aligner: Aligner,
-    crops: Sequence[NDArray] | NDArray,
-    copies: int,
-    *,
-    seed: int = 0,
-    jobs: int | None = None,
-    progress: Progress = quietly,
-) -> Described:
-    """Describe each crop and ``copies`` degraded copies of it, in half precision."""
-
-    def describe_one(row: int) -> list[list[NDArray]]:
-        rng = np.random.default_rng([seed, row])
-        versions = [crops[row], *(degrade_crop(crops[row], rng) for _ in range(copies))]
-        return [describe(views, crop, aligner.turn(crop)) for crop in versions]
-
-    shapes = [features.shape for features in describe(views, crops[0], 0)]
-    described = [np.empty((1 + copies, len(crops), *shape), np.float16) for shape in shapes]
-    rows = progress(range(len(crops)), "Describing faces")
-    for row, versions in enumerate(map_in_order(describe_one, rows, jobs=jobs)):
-        for view, features in zip(described, zip(*versions, strict=True), strict=True):
-            view[:, row] = features
-    return Described(described)
 
 
 def fit_projection(
@@ -85,7 +40,7 @@ def fit_projection(
     people = np.unique(people, return_inverse=True)[1]
     blocks, maps, summaries = [], [], []
     for features in progress(faces.views, "Fitting the projection"):
-        blocks.append(_fit_blocks(features))
+        blocks.append(fit_blocks(features, _BLOCK_COMPONENTS))
         weights = np.stack([blocks[-1].project(version) for version in features])
         summaries.append(_summarise(weights[0], people))
         maps.append(_discriminate(weights, people, summaries[-1]))
@@ -105,18 +60,7 @@ def fit_cohort(projection: Projection, faces: Described, people: NDArray) -> Coh
     return Cohort(projection.vectors([view[0, rows] for view in faces.views]))
 
 
-def _fit_blocks(features: NDArray) -> BlockBases:
-    versions, count, blocks, width = features.shape
-    bases = []
-    for block in range(blocks):
-        fit = BatchFit()  # one version at a time is in single precision, not all of them
-        for version in features:
-            fit.add(version[:, block].astype(np.float32))
-        bases.append(fit.basis(min(_BLOCK_COMPONENTS, versions * count - 1, width)))
-    return BlockBases(np.stack([b.mean for b in bases]), np.stack([b.components for b in bases]))
-
-
-def _person_means(rows: NDArray, people: NDArray) -> NDArray:
+def person_means(rows: NDArray, people: NDArray) -> NDArray:
     sums = np.zeros((people.max() + 1, rows.shape[1]), np.float32)
     np.add.at(sums, people, rows)
     return sums / np.bincount(people)[:, None].astype(np.float32)
@@ -124,7 +68,7 @@ def _person_means(rows: NDArray, people: NDArray) -> NDArray:
 
 def _summarise(weights: NDArray, people: NDArray) -> NDArray:
     """The rows whose PCA shows how people differ: each person's mean."""
-    means = _person_means(weights, people)
+    means = person_means(weights, people)
     if len(means) > 2 * DIMENSIONS:
         return means
     # A few means span too few directions to describe anyone else, so the photos lend theirs.
@@ -147,7 +91,7 @@ def _whiten_within(weights: NDArray, people: NDArray) -> NDArray:
     photos = np.bincount(people)[people]
     share = photos**-0.5  # or a few much-photographed people would decide it all
     several = photos > 1
-    deviations = (originals - _person_means(originals, people)[people])[several]
+    deviations = (originals - person_means(originals, people)[people])[several]
     groups = [(deviations, share[several] / (share @ (1 - 1 / photos) or 1))]
     groups += [
         (copy - originals, _COPY_WEIGHT * share / share.sum() / len(copies)) for copy in copies

@@ -1,7 +1,8 @@
 """The whole of training, from photos to a model."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,34 +12,32 @@ from numpy.typing import NDArray
 
 from eigenfaces.base.errors import ModelError, PhotoError
 from eigenfaces.base.progress import Progress, quietly
+from eigenfaces.base.threads import one_thread_each
 from eigenfaces.model import Model, load_model
+from eigenfaces.model.parts import DIGEST_LENGTH, PHOTO_DIGESTS
 from eigenfaces.pca import fit_basis
+from eigenfaces.photos import open_photo
 from eigenfaces.steps.align.aligner import Aligner
 from eigenfaces.steps.decide.reference import fit_reference
-from eigenfaces.steps.describe.descriptors import DESCRIPTORS, PixelView, View, Window
-from eigenfaces.steps.find.detection import YuNet, choose_detector, has_yunet
+from eigenfaces.steps.describe.descriptors import DESCRIPTORS, PixelView, View
+from eigenfaces.steps.describe.settings import Settings
+from eigenfaces.steps.find.detection import YuNet, choose_detector
 from eigenfaces.steps.find.finder import FaceFinder
 from eigenfaces.steps.project.face_space import FACE_WINDOW, FaceSpace, face_pixels
 from eigenfaces.training.aligner import fit_aligner
+from eigenfaces.training.described import describe_faces
 from eigenfaces.training.faces import label_photos, read_crops
-from eigenfaces.training.patches import learn_view
+from eigenfaces.training.patches import learn_views
 from eigenfaces.training.people import FEWEST_TO_CALIBRATE, split_people
-from eigenfaces.training.projection import describe_faces, fit_cohort, fit_projection
+from eigenfaces.training.projection import fit_cohort, fit_projection
 
-#: The windows of the patch descriptor, each with its number of prototypes: the face in fine
-#: detail, the face more coarsely, the whole head, and the eyes and nose at full size.
-PATCH_WINDOWS = (
-    (Window(top=33, width=102, height=118, shrunk_width=81, shrunk_height=94), 96),
-    (Window(top=32, width=104, height=120, shrunk_width=56, shrunk_height=65), 64),
-    (Window(top=12, width=136, height=168, shrunk_width=62, shrunk_height=76), 64),
-    (Window(top=50, width=80, height=56, shrunk_width=80, shrunk_height=56), 64),
-)
-COPIES = 3
+COPIES = ("camera", "camera", "turned", "shadow")
 MOST_PHOTOS = 30_000  # about 8 GB
+_FEWEST_FOR_THREADS = 1000
 _FEWEST_FOR_ALIGNER = 5000
 _MOST_FOR_ALIGNER = 8000
 _EIGENFACES = 1000
-_SAMPLE = 1000  # crops, which is plenty for filters and for a stand-in calibration
+_SAMPLE = 1000  # crops, which is plenty for a stand-in calibration
 
 _log = logging.getLogger(__name__)
 
@@ -86,35 +85,45 @@ def train(
     del read
 
     people, faces = names[is_fitted], crops[is_fitted]
-    views = _views(descriptor, faces, rng)
-    described = describe_faces(
-        views, aligner, faces, COPIES, seed=seed, jobs=jobs, progress=progress
-    )
-    try:
-        projection = fit_projection(described, people, components, solver=solver, progress=progress)
-    except ValueError as error:
-        raise ModelError(f"These photos cannot give the model asked for: {error}") from error
-    cohort = fit_cohort(projection, described, people)
-    del described
+    # On small matrices BLAS's threads only wait for each other, and on a busy machine they spin.
+    with one_thread_each() if len(faces) < _FEWEST_FOR_THREADS else nullcontext():
+        views = _views(descriptor, faces, rng)
+        described = describe_faces(
+            views, aligner, faces, COPIES, seed=seed, jobs=jobs, progress=progress
+        )
+        try:
+            projection = fit_projection(
+                described, people, components, solver=solver, progress=progress
+            )
+        except ValueError as error:
+            raise ModelError(f"These photos cannot give the model asked for: {error}") from error
+        cohort = fit_cohort(projection, described, people)
+        del described
 
-    unseen = np.count_nonzero(~is_fitted) >= FEWEST_TO_CALIBRATE // 8
-    rows = np.flatnonzero(~is_fitted) if unseen else _one_round_each(people)[:_SAMPLE]
-    features = describe_faces(views, aligner, crops[rows], 0, jobs=jobs).originals()
-    profiles = cohort.profiles(projection.vectors(features))
-    reference = fit_reference(profiles, names[rows], unseen=bool(unseen))
+        unseen = np.count_nonzero(~is_fitted) >= FEWEST_TO_CALIBRATE // 8
+        rows = np.flatnonzero(~is_fitted) if unseen else _one_round_each(people)[:_SAMPLE]
+        features = describe_faces(views, aligner, crops[rows], jobs=jobs).originals()
+        profiles = cohort.profiles(projection.vectors(features))
+        reference = fit_reference(profiles, names[rows], unseen=bool(unseen))
+        face_space = fit_face_space(faces)
 
     metadata = {
         "dataset": dataset,
         "people": len(set(people)),
         "photos": len(people),
-        "calibration_people": len(reference.profiles),
+        "calibration_people": len(rows) if unseen else 0,
         "descriptor": descriptor,
         "aligner": "fitted" if own_aligner else "shipped",
         "solver": solver,
         "seed": seed,
+        PHOTO_DIGESTS: digests(listed[row][1] for row in usable[is_fitted]),
     }
-    model = Model(aligner, views, projection, cohort, reference, _face_space(faces), metadata)
+    model = Model(aligner, views, projection, cohort, reference, face_space, metadata)
     return Trained(model, skipped, unreadable)
+
+
+def digests(photos: Iterable[Path]) -> list[str]:
+    return sorted({open_photo(path).digest[:DIGEST_LENGTH] for path in photos})
 
 
 def _check_request(names: list[str], descriptor: str, components: int | float | None) -> None:
@@ -139,8 +148,8 @@ def _check_request(names: list[str], descriptor: str, components: int | float | 
 def _aligner(
     paths: list[Path], rng: Generator, jobs: int | None, progress: Progress
 ) -> tuple[Aligner, bool]:
-    """A new aligner if there are photos enough and YuNet to label them, or else the shipped one."""
-    if len(paths) >= _FEWEST_FOR_ALIGNER and has_yunet():
+    """A new aligner if there are photos enough, labelled by YuNet, or else the shipped one."""
+    if len(paths) >= _FEWEST_FOR_ALIGNER:
         yunet = YuNet.from_file()
         chosen = [paths[row] for row in np.sort(rng.permutation(len(paths))[:_MOST_FOR_ALIGNER])]
         labelled = label_photos(chosen, yunet, jobs, progress)
@@ -150,10 +159,9 @@ def _aligner(
 
 
 def _views(descriptor: str, crops: NDArray, rng: Generator) -> tuple[View, ...]:
-    if descriptor == "pixels":
-        return (PixelView(FACE_WINDOW),)
-    sample = list(crops[rng.permutation(len(crops))[:_SAMPLE]])
-    return tuple(learn_view(sample, window, count, rng) for window, count in PATCH_WINDOWS)
+    if descriptor == PixelView.kind:
+        return (PixelView(FACE_WINDOW, Settings()),)
+    return learn_views(crops, rng)
 
 
 def _one_round_each(people: NDArray) -> NDArray:
@@ -162,7 +170,7 @@ def _one_round_each(people: NDArray) -> NDArray:
     return np.concatenate([first, np.setdiff1d(np.arange(len(people)), first)])
 
 
-def _face_space(crops: NDArray) -> FaceSpace:
+def fit_face_space(crops: NDArray) -> FaceSpace:
     basis = fit_basis(face_pixels(crops[:10_000]), min(_EIGENFACES, len(crops) - 1))
     real = basis.variances > 0  # repeated photos add no direction
     if not real.any():

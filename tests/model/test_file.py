@@ -16,6 +16,7 @@ from tests.recognizer.helpers import PEOPLE, photo, photos
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SMALL = FIXTURES / "version-1-patches.npz"
+EXPECTED = SMALL.with_suffix(".expected.npz")
 
 
 def rewritten(folder, **changes):
@@ -43,6 +44,26 @@ def test_a_model_of_every_version_gives_the_vectors_it_always_did(version, descr
     assert recognizer.recognize(photo(PEOPLE[1], 5))[0].nearest == PEOPLE[1]
 
 
+@pytest.mark.parametrize("change", [{"resemblance": 0.4}, {"dark_level": 20}, {"dim_level": 90}])
+def test_a_setting_is_read_from_the_file_and_changes_the_fingerprint(tmp_path, change):
+    model = load_model(FIXTURES / "version-2-patches.npz")
+    views = tuple(replace(v, settings=replace(v.settings, **change)) for v in model.views)
+    save_model(replace(model, views=views), tmp_path / "changed.npz")
+    changed, crop = load_model(tmp_path / "changed.npz"), np.load(EXPECTED)["crop"][None]
+    assert [view.settings for view in changed.views] == [view.settings for view in views]
+    assert not np.allclose(changed.vectors(crop), model.vectors(crop), atol=1e-3)
+    assert changed.fingerprints[0] != model.fingerprints[0]
+
+
+@pytest.mark.parametrize("change", [{"grid": 10**6}, {"cell_spread": 0}, {"blocks_down": 5}])
+def test_an_impossible_setting_is_refused(tmp_path, change):
+    model = load_model(SMALL)
+    views = tuple(replace(v, settings=replace(v.settings, **change)) for v in model.views)
+    save_model(replace(model, views=views), tmp_path / "changed.npz")
+    with pytest.raises(ModelError, match=r"changed\.npz: not an eigenfaces model"):
+        load_model(tmp_path / "changed.npz")
+
+
 def test_the_fingerprint_follows_what_makes_vectors_and_templates(tmp_path):
     def fingerprint(**changes):
         return load_model(rewritten(tmp_path, **changes)).fingerprints[0]
@@ -67,7 +88,7 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
         raise OSError("No space left on device")
 
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(ModelError, match="No space"):
         save_model(replace(model, metadata={}), path)
     assert list(tmp_path.iterdir()) == [path]
     assert path.read_bytes() == before

@@ -5,21 +5,19 @@ face and its mirror image get the same features, and are then grouped into block
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import ClassVar, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces.steps.align.crop import CROP_SHAPE
+from eigenfaces.steps.describe.settings import Settings
 from eigenfaces.steps.filters import patch_weights, pool
 
-DESCRIPTORS = ("patches", "pixels")
-CONTRAST_BLUR = 0.55
-BLOCKS = (4, 2)  # down and across half a face
-_GRID = 12
-_RESEMBLANCE = 0.25  # a patch less like a prototype than this does not count towards it
-_NEAR_SIDE = 0.6  # how much a turned head's fold favours the side that faces the camera
+# The eye and cheek on each side of the nose, whose light shows whether that side can be seen.
+_LEFT, _RIGHT = np.s_[68:124:2, 46:72:2], np.s_[68:124:2, 113:87:-2]
 
 
 class Window(NamedTuple):
@@ -49,24 +47,35 @@ class PatchView:
     (p, k) are unit directions in that space; the second half are the first half's mirror images.
     """
 
+    kind: ClassVar[str] = "patches"
     window: Window
     filters: NDArray
     prototypes: NDArray
+    settings: Settings
 
     def cells(self, crop: NDArray[np.uint8]) -> NDArray:
         """(p, grid, grid) features."""
-        weights = patch_weights(self.window.cut(crop), self.filters, CONTRAST_BLUR)
-        likeness = self.prototypes @ weights.reshape(len(weights), -1)
-        likeness -= _RESEMBLANCE
+        settings = self.settings
+        weights = normalised_weights(self.window.cut(crop), self.filters, settings)
+        # likeness = max(prototype · weights − resemblance, 0). A row of ones lets the product do
+        # the subtraction, which saves a pass over its large result.
+        pixels = weights.reshape(len(weights), -1)
+        likeness = self._thresholded @ np.concatenate([pixels, np.ones_like(pixels[:1])])
         cv2.threshold(likeness, 0, 0, cv2.THRESH_TOZERO, dst=likeness)
-        return pool(likeness.reshape(-1, *weights.shape[1:]), _GRID)
+        return pool(likeness.reshape(-1, *weights.shape[1:]), settings.grid, settings.cell_spread)
+
+    @cached_property
+    def _thresholded(self) -> NDArray:
+        return np.pad(self.prototypes, ((0, 0), (0, 1)), constant_values=-self.settings.resemblance)
 
 
 @dataclass(frozen=True, eq=False)
 class PixelView:
-    """The grey levels themselves, as in Turk and Pentland (1991), with their contrast fixed."""
+    """The grey levels themselves, with their contrast fixed."""
 
+    kind: ClassVar[str] = "pixels"
     window: Window
+    settings: Settings
 
     def cells(self, crop: NDArray[np.uint8]) -> NDArray:
         """(1, height, width) features."""
@@ -75,6 +84,14 @@ class PixelView:
 
 
 View = PatchView | PixelView
+DESCRIPTORS = (PatchView.kind, PixelView.kind)
+
+
+def normalised_weights(grey: NDArray[np.uint8], filters: NDArray, settings: Settings) -> NDArray:
+    """(k, h, w) eigen-patch weights of a window's picture."""
+    return patch_weights(
+        grey, filters, settings.contrast_blur, settings.dark_level, settings.energy_floor
+    )
 
 
 def mirror(cells: NDArray) -> NDArray:
@@ -82,30 +99,41 @@ def mirror(cells: NDArray) -> NDArray:
     return np.roll(cells[:, :, ::-1], len(cells) // 2, axis=0)
 
 
-def fold(cells: NDArray, turn: float) -> NDArray:
-    """Average (c, rows, columns) cells with their mirror image, as (blocks, features).
+def left_share(crop: NDArray[np.uint8], turn: float, settings: Settings) -> float:
+    """How much the crop's left half counts in the fold, from 0 to 1.
 
-    ``turn`` is how far the head is turned to the right, from -1 to 1.
+    The side that faces the camera counts more, and a side in deep shadow hardly at all. ``turn``
+    is how far the head is turned to the right, from -1 to 1.
     """
+    near = 0.5 + 0.5 * settings.near_side * turn
+    powers = (float(crop[side].mean() + 1) ** 2 for side in (_LEFT, _RIGHT))
+    left, right = (power / (power + settings.dim_level**2) for power in powers)
+    return near * left / (near * left + (1 - near) * right)
+
+
+def fold(cells: NDArray, left: float, settings: Settings) -> NDArray:
+    """Average (c, rows, columns) cells with their mirror image, as (blocks, features)."""
     channels, rows, columns = cells.shape
-    own, half = 0.5 + 0.5 * _NEAR_SIDE * turn, np.s_[:, :, : columns // 2]
-    folded = own * cells[half] + (1 - own) * mirror(cells)[half]
-    down, across = BLOCKS
+    half = np.s_[:, :, : columns // 2]
+    folded = left * cells[half] + (1 - left) * mirror(cells)[half]
+    down, across = settings.blocks_down, settings.blocks_across
     blocks = folded.reshape(channels, down, rows // down, across, -1).transpose(1, 3, 0, 2, 4)
     return blocks.reshape(down * across, -1)
 
 
-def unfold(blocks: NDArray, shape: tuple[int, ...], turn: float) -> NDArray:
+def unfold(blocks: NDArray, shape: tuple[int, ...], left: float, settings: Settings) -> NDArray:
     """The transpose of ``fold``: weights on the blocks, as weights on cells of ``shape``."""
     channels, rows, columns = shape
-    down, across = BLOCKS
+    down, across = settings.blocks_down, settings.blocks_across
     half = blocks.reshape(down, across, channels, rows // down, -1).transpose(2, 0, 3, 1, 4)
     cells = np.zeros(shape, blocks.dtype)
     cells[:, :, : columns // 2] = half.reshape(channels, rows, -1)
-    own = 0.5 + 0.5 * _NEAR_SIDE * turn
-    return own * cells + (1 - own) * mirror(cells)
+    return left * cells + (1 - left) * mirror(cells)
 
 
 def describe(views: tuple[View, ...], crop: NDArray[np.uint8], turn: float) -> list[NDArray]:
     """One crop's (blocks, features) in each view."""
-    return [fold(view.cells(crop), turn) for view in views]
+    return [
+        fold(view.cells(crop), left_share(crop, turn, view.settings), view.settings)
+        for view in views
+    ]

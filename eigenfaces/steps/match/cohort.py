@@ -4,6 +4,12 @@ A plain or blurred face is fairly like many people, a striking one like nobody. 
 standardised by its best cosines with a fixed crowd (adaptive S-norm; Matějka et al., 2017):
 
     score(a, b) = ((a·b − mean_a) / spread_a + (a·b − mean_b) / spread_b) / 2
+
+That is not enough for a kind of face of which the crowd has few, such as a child's: some of its
+best cosines are then with other kinds, so its mean is too low and its spread too wide. Each face
+in the crowd therefore carries two corrections, and a face takes the average of its best faces':
+
+    mean += lift × spread        spread ×= exp(stretch)
 """
 
 from dataclasses import dataclass
@@ -43,20 +49,33 @@ class Profiles:
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """(n, d) unit vectors of background faces. With none, a score is the plain cosine."""
+    """(n, d) unit vectors of background faces, and perhaps (n, 2) ``corrections``.
+
+    Those are each face's lift and stretch. With no faces, a score is the plain cosine.
+    """
 
     vectors: NDArray
+    corrections: NDArray | None = None
 
     def profiles(self, vectors: NDArray) -> Profiles:
         """Of (m, d) unit vectors."""
         vectors = np.asarray(vectors, np.float32)
         means, spreads = np.zeros(len(vectors), np.float32), np.ones(len(vectors), np.float32)
-        best = min(_BEST, len(self.vectors) // 4)
-        for start in range(0, len(vectors) if best else 0, _BATCH):
+        for start in range(0, len(vectors) if len(self.vectors) >= 4 else 0, _BATCH):
             rows = slice(start, start + _BATCH)
-            cosines = np.partition(vectors[rows] @ self.vectors.T, -best, axis=1)[:, -best:]
+            faces, cosines = self.best(vectors[rows])
             means[rows], spreads[rows] = cosines.mean(axis=1), cosines.std(axis=1) + 1e-6
+            if self.corrections is not None:
+                lifts, stretches = (column[faces].mean(axis=1) for column in self.corrections.T)
+                means[rows] += lifts * spreads[rows]
+                spreads[rows] *= np.exp(stretches)
         return Profiles(vectors, means, spreads)
+
+    def best(self, vectors: NDArray) -> tuple[NDArray, NDArray]:
+        """For each vector, which faces are most like it and their cosines, in no order."""
+        count, cosines = min(_BEST, len(self.vectors) // 4), vectors @ self.vectors.T
+        faces = np.argpartition(cosines, -count, axis=1)[:, -count:]
+        return faces, np.take_along_axis(cosines, faces, axis=1)
 
 
 def cross_scores(first: Profiles, second: Profiles) -> NDArray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,18 +34,34 @@ class Projection:
 
     def linear(self, features: Sequence[NDArray]) -> NDArray:
         """(n, dimensions) from each view's (n, blocks, f) features, before scaling."""
-        weights = [bases.project(view) for bases, view in zip(self.blocks, features, strict=True)]
-        return np.concatenate(weights, axis=1) @ self.matrix.T + self.offset
+        if self._joined is None:
+            pairs = zip(self.blocks, features, strict=True)
+            return np.hstack([bases.project(x) for bases, x in pairs]) @ self.matrix.T + self.offset
+        pairs = zip(self.blocks, features, strict=True)
+        centred = np.hstack([(x - bases.means).reshape(len(x), -1) for bases, x in pairs])
+        return centred @ self._joined.T + self.offset
 
     def vectors(self, features: Sequence[NDArray]) -> NDArray:
         return unit_length(self.linear(features))
 
     def pull_back(self, direction: NDArray) -> list[NDArray]:
         """For each view, how much a unit of each feature moves a face along ``direction``."""
+        return [view[0] for view in self._on_features(direction[None] @ self.matrix)]
+
+    @cached_property
+    def _joined(self) -> NDArray | None:
+        """Both steps as one (dimensions, features) matrix, if that is less to read for a face."""
+        apart = self.matrix.size + sum(bases.axes.size for bases in self.blocks)
+        if len(self.matrix) * sum(bases.means.size for bases in self.blocks) >= apart:
+            return None
+        return np.hstack([view.reshape(len(view), -1) for view in self._on_features(self.matrix)])
+
+    def _on_features(self, rows: NDArray) -> list[NDArray]:
+        """(m, weights) coefficients of the block weights, as each view's (m, blocks, f)."""
         sizes = [bases.axes.shape[0] * bases.axes.shape[1] for bases in self.blocks]
-        parts = np.split(direction @ self.matrix, np.cumsum(sizes)[:-1])
+        parts = np.split(rows, np.cumsum(sizes)[:-1], axis=1)
         return [
-            np.einsum("bk,bkf->bf", part.reshape(bases.axes.shape[:2]), bases.axes)
+            (part.reshape(-1, *bases.axes.shape[:2]).swapaxes(0, 1) @ bases.axes).swapaxes(0, 1)
             for bases, part in zip(self.blocks, parts, strict=True)
         ]
 

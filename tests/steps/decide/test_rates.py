@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from eigenfaces.base.advice import Advice
-from tests.steps.decide.helpers import model, people, share_named
+from eigenfaces.steps.decide.rates import pair_caution
+from eigenfaces.steps.project.projection import unit_length
+from tests.steps.decide.helpers import WIDTH, model, people, share_named
 
 
 @pytest.mark.parametrize("size", [1, 2, 5, 66, 1000])
@@ -26,16 +28,37 @@ def test_a_gallery_larger_than_its_sample_keeps_the_rate():
     assert share_named(matcher, strangers, 0.01) < 0.01
 
 
-@pytest.mark.parametrize("size", [200, 1000])
-def test_enrolling_the_reference_strangers_does_not_make_everyone_unknown(size):
-    matcher = model().matcher(model().reference.profiles.vectors[:size, None])
-    assert 0.03 < share_named(matcher, people(3000, 1, np.random.default_rng(8)), 0.1) < 0.2
-
-
 def test_pairs_have_their_own_rate():
     first, second = people(20_000, 1, np.random.default_rng(1)).reshape(2, 10_000, -1)
     _, rates = model().compare(first, second)
-    assert np.mean(rates <= 0.01) == pytest.approx(0.01, rel=0.3)
+    assert 0.003 < np.mean(rates <= 0.01) < 0.01
+
+
+def test_a_pair_that_one_room_could_explain_gets_a_caution():
+    reference = model().reference
+    scores = [reference.tail.score_at(share) for share in (0.1, 0.002, 1e-7)]
+    apart, doubtful, clear = (pair_caution(reference, score, 0.01) for score in scores)
+    assert "one room" in doubtful
+    assert apart is clear is None
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 8, 30])
+def test_one_more_person_or_stranger_costs_the_others_little(size):
+    def named(matcher):
+        return [m.false_accept_rate <= 0.01 for m in matcher.match(probes.reshape(-1, WIDTH))]
+
+    everyone = people(size, 3 + 600 // size, np.random.default_rng(size), noise=1.3)
+    gallery, probes = list(everyone[:, :3]), everyone[:, 3:]
+    before = np.mean(named(model().matcher(gallery)))
+    assert 0.6 < before < 0.99  # or no change could show
+    like_everyone = unit_length(everyone.mean(axis=(0, 1)))[None]
+    two_frames = np.repeat(people(1, 1, np.random.default_rng(0))[0], 2, axis=0)
+    for matcher in (
+        model().matcher(gallery, strangers=everyone[0, :1]),
+        model().matcher(gallery, strangers=like_everyone),
+        model().matcher([*gallery, two_frames]),
+    ):
+        assert np.mean(named(matcher)) > before - 0.1
 
 
 @pytest.mark.parametrize("size", [3, 10, 40])

@@ -7,6 +7,7 @@ from eigenfaces.steps.decide.audit import look_alikes, odd_photos
 from eigenfaces.steps.decide.tail import fit_tail
 from eigenfaces.steps.match.cohort import Cohort, cross_scores, pair_scores
 from eigenfaces.steps.match.people import vote
+from eigenfaces.steps.project.projection import unit_length
 from tests.steps.decide.helpers import WIDTH, model, people
 
 
@@ -24,6 +25,17 @@ def test_a_score_is_the_cosine_standardised_by_each_sides_best_cohort_cosines():
     profiles = cohort.profiles(first), cohort.profiles(second)
     np.testing.assert_allclose(cross_scores(*profiles), expected, atol=1e-3)
     np.testing.assert_allclose(pair_scores(*profiles), np.diagonal(expected), atol=1e-3)
+
+
+def test_a_face_takes_the_corrections_of_the_cohort_faces_most_like_it():
+    rng = np.random.default_rng(3)
+    usual, rare = people(800, 1, rng)[:, 0], people(300, 1, rng, camera=2)[:, 0]
+    faces = np.vstack([usual, rare])
+    corrections = np.repeat([[0, 0], [1.5, np.log(0.5)]], [800, 300], axis=0)
+    probes = unit_length(np.array([rare.mean(axis=0), -rare.mean(axis=0)]))
+    plain, corrected = Cohort(faces).profiles(probes), Cohort(faces, corrections).profiles(probes)
+    np.testing.assert_allclose(corrected.means - plain.means, [1.5, 0] * plain.spreads, atol=1e-6)
+    np.testing.assert_allclose(corrected.spreads / plain.spreads, [0.5, 1], rtol=1e-5)
 
 
 def test_without_a_cohort_a_score_is_the_cosine():

@@ -7,7 +7,8 @@ from eigenfaces.model import load_model
 from eigenfaces.pipeline import Pipeline
 from eigenfaces.steps.align.aligner import look
 from eigenfaces.steps.align.crop import MEAN_SHAPE
-from eigenfaces.steps.describe.descriptors import PixelView, fold, mirror, unfold
+from eigenfaces.steps.describe.descriptors import PixelView, fold, left_share, mirror, unfold
+from eigenfaces.steps.describe.settings import Settings
 from eigenfaces.steps.filters import log_levels, pool, respond
 from eigenfaces.steps.project.face_space import FACE_WINDOW
 from eigenfaces.training.aligner import mirror_order
@@ -45,7 +46,7 @@ def test_filters_span_the_principal_components_of_patches(crops):
 
 
 def test_permuting_cells_equals_describing_the_mirror_image(model, crops):
-    for view in (*model.views, PixelView(FACE_WINDOW)):
+    for view in (*model.views, PixelView(FACE_WINDOW, Settings())):
         flipped = view.cells(np.ascontiguousarray(crops[0, :, ::-1]))
         np.testing.assert_allclose(mirror(view.cells(crops[0])), flipped, atol=0.02)
 
@@ -58,12 +59,21 @@ def test_permuting_the_aligners_features_equals_mirroring_its_window(model, crop
     np.testing.assert_allclose(permuted, flipped.ravel(), atol=1e-3)
 
 
-@pytest.mark.parametrize("turn", [-1, 0, 0.4])
-def test_unfold_is_the_transpose_of_fold(turn):
-    rng = np.random.default_rng(1)
+@pytest.mark.parametrize("left", [0.2, 0.5, 1])
+def test_unfold_is_the_transpose_of_fold(left):
+    rng, settings = np.random.default_rng(1), Settings()
     cells, weights = rng.random((6, 8, 12)), rng.random((8, 36))
-    expected = np.vdot(fold(cells, turn), weights)
-    assert np.vdot(cells, unfold(weights, cells.shape, turn)) == pytest.approx(expected)
+    expected = np.vdot(fold(cells, left, settings), weights)
+    assert np.vdot(cells, unfold(weights, cells.shape, left, settings)) == pytest.approx(expected)
+
+
+def test_a_side_in_deep_shadow_hardly_counts(crops):
+    half_black = crops[0] * (np.arange(160) < 80).astype(np.uint8)
+    settings = Settings(dim_level=30)
+    assert left_share(half_black, 0, settings) > 0.99
+    assert left_share(half_black[:, ::-1], 0, settings) < 0.01
+    assert left_share(crops[0], 0, settings) == pytest.approx(0.5, abs=0.02)
+    assert left_share(half_black, 0, Settings()) == 0.5
 
 
 def test_dimmer_light_changes_a_vector_far_less_than_another_person(model, crops):
