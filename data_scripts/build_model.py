@@ -1,56 +1,83 @@
-"""Rebuild the shipped model and its manifest from LFW.
+"""Rebuild the shipped model and its manifest.
 
-    python data_scripts/build_model.py [--people peopleDevTrain.txt] [--out models]
+    python data_scripts/build_model.py FACES WORK --teacher peers-env/bin/python [--out FOLDER]
 
-It fetches LFW and YuNet if they are not there yet. Without LFW's own list of development-training
-people, it takes them from the present manifest.
+face_sets.py describes FACES. WORK keeps each slow stage, for a second run and for tune.py; it takes
+9 GB, and holds faces that may not be published. The aligner is the present model's.
 """
 
 import argparse
 import json
-import logging
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
+from calibration import calibrate, gather_strangers
+from crops import Faces, read_faces
+from face_sets import LABELLED, list_photos
+from regression import Recipe, Regression
+from splices import read_splices
+from weights import FOLDS, SEED, Bank, read_bank
+
 from eigenfaces.base.paths import shipped_file
-from eigenfaces.cli.output import track
-from eigenfaces.datasets import fetch_lfw, fetch_yunet
-from eigenfaces.datasets.lfw import photos_by_person
-from eigenfaces.model import save_model
+from eigenfaces.model import Model, load_model, save_model
 from eigenfaces.model.file import SHIPPED_MODEL
-from eigenfaces.steps.find.detection import has_yunet
-from eigenfaces.training.people import MANIFEST, lfw_training_photos, split_people
-from eigenfaces.training.train import train
-
-SEED = 0
-# scikit-learn's eigenfaces example is made of the people with this many photos. It is a test.
-TEST_PEOPLE_HAVE = 70
+from eigenfaces.model.parts import PHOTO_DIGESTS
+from eigenfaces.steps.project.projection import Projection
+from eigenfaces.training.people import MANIFEST
+from eigenfaces.training.train import digests, fit_face_space
 
 
-def listed_people(home: Path, listing: Path) -> dict[str, list[Path]]:
-    everyone = photos_by_person(home)
-    names = listing.read_text(encoding="utf-8").split()[1::2]
-    return {name: everyone[name] for name in names if len(everyone[name]) < TEST_PEOPLE_HAVE}
+def build(faces: Faces, bank: Bank, regression: Regression) -> Model:
+    recipe, fitted = Recipe(), np.sort(bank.rows[: bank.fitted])
+    whole, unseen = regression.fit(recipe), [regression.fit(recipe, k) for k in range(FOLDS)]
+    cohort, reference = calibrate(gather_strangers(faces, bank, unseen))
+    sets = faces.column("set")[fitted]
+    labelled = fitted[sets != "fddb"]
+    metadata = {
+        "dataset": "lfw, cfp, fiw, fgnet, fddb",
+        "people": len(set(faces.people[labelled])),
+        "photos": len(fitted),
+        "descriptor": "patches",
+        "teacher": "dlib",
+        "recipe": asdict(recipe),
+        "seed": SEED,
+        PHOTO_DIGESTS: digests(faces.column("path")[labelled]),
+    }
+    projection = Projection(bank.blocks, whole.matrix, whole.offset)
+    face_space = fit_face_space(faces.crops[fitted[sets == "lfw"]])
+    return Model(
+        load_model().aligner, bank.views, projection, cohort, reference, face_space, metadata
+    )
+
+
+def manifest(root: Path, faces: Faces, bank: Bank) -> dict[str, object]:
+    """LFW's training people, fitted or set aside for the margins, and the others who are fitted."""
+    lfw = [photo for photo in list_photos(root) if photo.set == "lfw"]
+    fitted = [faces.photos[row] for row in bank.rows[: bank.fitted]]
+    return {
+        "seed": SEED,
+        "fitted": sorted({photo.person for photo in lfw if photo.role == "fit"}),
+        "calibration": sorted({photo.person for photo in lfw if photo.role == "validation"}),
+        **{name: sorted({p.person for p in fitted if p.set == name}) for name in LABELLED[1:]},
+    }
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Rebuild the shipped model from LFW.")
-    parser.add_argument("--people", type=Path, help="LFW's peopleDevTrain.txt")
+    parser = argparse.ArgumentParser(description="Rebuild the shipped model.")
+    parser.add_argument("faces", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--teacher", type=Path, metavar="PYTHON", help="an interpreter with dlib")
     parser.add_argument("--out", type=Path, default=shipped_file(MANIFEST).parent)
-    arguments = parser.parse_args()
-    logging.basicConfig(format="%(message)s")
+    options = parser.parse_args()
 
-    home = fetch_lfw()
-    if not has_yunet():
-        fetch_yunet()  # it places the aligner's landmarks
-    photos = (
-        listed_people(home, arguments.people) if arguments.people else lfw_training_photos(home)
-    )
-    model = train(photos, detector="haar", dataset="lfw", seed=SEED, progress=track).model
-    save_model(model, arguments.out / SHIPPED_MODEL)
-    manifest = {"seed": SEED, **asdict(split_people(photos, SEED))}
-    (arguments.out / MANIFEST).write_text(json.dumps(manifest, indent=0) + "\n", encoding="utf-8")
-    print(json.dumps(model.metadata))
+    faces = read_faces(options.faces, options.work, options.teacher)
+    bank = read_bank(faces, options.work)
+    splices = read_splices(faces, bank, options.work, options.teacher)
+    model = build(faces, bank, Regression(faces, bank, splices))
+    listing = json.dumps(manifest(options.faces, faces, bank), indent=0) + "\n"
+    save_model(model, options.out / SHIPPED_MODEL)
+    (options.out / MANIFEST).write_text(listing, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
 import json
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,8 +8,9 @@ import pytest
 from eigenfaces import EigenfacesError, Recognizer
 from eigenfaces.base.paths import shipped_file
 from eigenfaces.model import load_model
+from eigenfaces.training.described import Described
 from eigenfaces.training.people import MANIFEST, split_people
-from eigenfaces.training.projection import Described, fit_projection
+from eigenfaces.training.projection import fit_projection
 from eigenfaces.training.train import train
 from tests.cli.helpers import run, run_json
 from tests.recognizer.helpers import PEOPLE, blank, copy, photo, photos
@@ -66,6 +69,20 @@ def test_an_impossible_request_says_what_is_missing(folder, arguments, code, mes
     assert [path.name for path in folder.parent.iterdir()] == ["people"]
 
 
+def test_train_says_which_pca_it_means_and_that_one_component_is_useless(folder):
+    result = run("train", folder, "--out", "m.npz", "--descriptor", "pixels", "--components", 1)
+    assert "1 recognition component " in result.stdout
+    assert "11 pixel eigenfaces" in " ".join(result.stdout.split())
+    assert "evaluate components" in result.stderr
+
+
+def test_an_archive_that_is_no_model_is_left_alone(folder):
+    with zipfile.ZipFile("photos.zip", "w") as archive:
+        archive.writestr("a.jpg", "precious")
+    assert "is not a model" in run("train", folder, "--out", "photos.zip", code=1).stderr
+    assert zipfile.ZipFile("photos.zip").read("a.jpg") == b"precious"
+
+
 def test_one_person_is_too_few():
     with pytest.raises(EigenfacesError, match="at least 2 people"):
         train({"s5": photos("s5", range(1, 11))})
@@ -104,6 +121,11 @@ def test_the_shipped_model_knows_only_development_training_people(shared):
     }
     manifest = json.loads(shipped_file(MANIFEST).read_bytes())
     assert sorted(manifest["fitted"] + manifest["calibration"]) == sorted(allowed)
-    metadata = load_model().metadata
-    assert metadata["people"] <= len(manifest["fitted"])
-    assert 950 < metadata["calibration_people"] <= len(manifest["calibration"])
+    parts = [line.split() for line in (shared / "more-faces/parts.tsv").read_text().splitlines()]
+    aside = json.loads((Path(__file__).parents[2] / "data_scripts/validation.json").read_bytes())
+    assert manifest["calibration"] == aside["lfw"]
+    for name in ("cfp", "fiw", "fgnet"):
+        families = {person.split("_")[0] for person in manifest[name]}
+        assert families <= {key for own, key, part in parts if (own, part) == (name, "train")}
+        assert len(families) > 20
+        assert families.isdisjoint(aside[name])

@@ -1,0 +1,165 @@
+"""Compare each setting with its neighbours, on the people of validation.json. Prints tables.
+
+    python data_scripts/tune.py FACES WORK [views] [map] [margins]
+
+Run build_model.py first: this reads its WORK, and ``margins`` is of the model that it saved.
+"""
+
+import argparse
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+from crops import Faces, read_faces
+from regression import Recipe, Regression
+from sklearn.linear_model import Ridge
+from splices import read_splices
+from trials import GROUPS, Validation, outcomes, threshold
+from weights import BLOCK_COMPONENTS, Bank, read_bank
+
+from eigenfaces.model import load_model
+from eigenfaces.pca import fit_basis
+from eigenfaces.steps.decide.reference import unrelated_scores
+from eigenfaces.steps.decide.resemblance import MARGINS, Margins, blind_allowance
+from eigenfaces.steps.match.cohort import Cohort, Profiles, cross_scores
+from eigenfaces.steps.project.projection import unit_length
+from eigenfaces.training.described import describe_faces, fit_blocks
+from eigenfaces.training.patches import RECIPES, learn_views
+
+sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
+from tables import heading, row
+
+_PILOT = 4000  # faces, to which each set of views is fitted
+_ROOM = 0.35  # a move that raises strangers' scores about as much as sharing a photo does
+_GALLERIES = {
+    "LFW, 1 × 1": ("lfw", 1, 1),
+    "LFW, 20 × 1": ("lfw", 20, 1),
+    "LFW, 66 × 4": ("lfw", 66, 4),
+    "CFP, 20 × 3": ("cfp", 20, 3),
+    "FIW, 20 × 3": ("fiw", 20, 3),
+    "Children, 4 × 3": ("children", 4, 3),
+    "A family × 3": ("fiw", 0, 3),
+    "One room, 1 × 1": ("lfw", 1, 1, _ROOM),
+    "One room, 3 × 1": ("lfw", 3, 1, _ROOM),
+    "One room, 20 × 3": ("lfw", 20, 3, _ROOM),
+}
+
+
+def percents(shares):
+    return [f"{100 * share:.1f}" for share in shares]
+
+
+def score_row(label, validation, vectors, background):
+    passed = validation.passed(Cohort(unit_length(background)).profiles(unit_length(vectors)))
+    row(label, *percents([*passed, passed[:3].mean()]))
+
+
+def views(faces: Faces, bank: Bank, validation: Validation, work: Path) -> None:
+    """Each view is left out, or changed in one way, in a small fit with no copies."""
+    rows = np.concatenate([bank.rows[:_PILOT], bank.rows[bank.fitted :]])
+    crops, aligner = faces.crops[rows], load_model().aligner
+    basis = fit_basis(faces.taught[rows[:_PILOT]], 100)
+    targets = basis.project(faces.taught[rows[:_PILOT]]) / basis.variances**0.3
+
+    def weights(recipe):
+        learnt = learn_views(crops[:_PILOT], np.random.default_rng(0), [recipe])
+        (features,) = describe_faces(learnt, aligner, crops).views
+        return fit_blocks(features[:, :_PILOT], BLOCK_COMPONENTS).project(features[0])
+
+    def report(label, parts):
+        x = np.hstack(parts)
+        vectors = Ridge(0.15 * _PILOT * x.var(axis=0).mean()).fit(x[:_PILOT], targets).predict(x)
+        score_row(label, validation, vectors[_PILOT:], vectors[:_PILOT])
+
+    heading("Views", *GROUPS, "Adults")
+    (fine, coarse, eyes), own = RECIPES, [weights(recipe) for recipe in RECIPES]
+    report("As shipped", own)
+    for index in range(len(own)):
+        report(f"Without view {index}", own[:index] + own[index + 1 :])
+    for label, index, recipe in (
+        ("5×5 patches in the fine view", 0, fine._replace(size=5, filters=10)),
+        ("The fine view's settings in the coarse", 1, coarse._replace(settings=fine.settings)),
+        (
+            "The whole head for the eyes",
+            2,
+            eyes._replace(window=type(eyes.window)(12, 136, 168, 62, 76)),
+        ),
+    ):
+        report(label, [*own[:index], weights(recipe), *own[index + 1 :]])
+
+
+def linear_map(faces: Faces, bank: Bank, validation: Validation, work: Path) -> None:
+    regression, shipped = Regression(faces, bank, read_splices(faces, bank, work, None)), Recipe()
+    recipes = {"As shipped": shipped, "No splices": replace(shipped, splice_weight=0)}
+    for name, value in asdict(shipped).items():
+        for other in (value / 2, min(2 * value, 1)):
+            recipes[f"{name} {other:g}"] = replace(shipped, **{name: other})
+    heading("Map", *GROUPS, "Adults")
+    for label, recipe in recipes.items():
+        fitted = regression.fit(recipe)
+        score_row(
+            label,
+            validation,
+            fitted(bank.weights[0, bank.fitted :]),
+            fitted(bank.weights[0, :6000]),
+        )
+    taught = faces.taught[bank.rows] - faces.taught[bank.rows[: bank.fitted]].mean(axis=0)
+    score_row("The teacher itself", validation, taught[bank.fitted :], taught[:6000])
+
+
+def margins(faces: Faces, bank: Bank, validation: Validation, work: Path) -> None:
+    model = load_model()
+    cohort, tail = model.cohort, model.reference.tail
+    every = unit_length(bank.weights[0] @ model.projection.matrix.T + model.projection.offset)
+    vectors = every[bank.fitted :]
+    drawn = {name: validation.galleries(vectors, cohort, *how) for name, how in _GALLERIES.items()}
+    choices = {"As shipped": MARGINS, "None": Margins(0, 0, np.inf)}
+    for name, value in MARGINS._asdict().items():
+        choices |= {f"{name} {v:g}": MARGINS._replace(**{name: v}) for v in (value / 2, 2 * value)}
+    heading("Named right / wrong / strangers", *drawn, "Most lost to a look-alike")
+    for label, choice in choices.items():
+        cells = [" / ".join(percents(outcomes(t, tail, choice))) for t in drawn.values()]
+        lost = max(_cost_of_a_twin(trials, tail, choice) for trials in drawn.values())
+        row(label, *cells, *percents([lost]))
+
+    heading("Suggested or named at", *drawn)
+    for rate in (0.05, 0.1, 0.2):
+        row(rate, *(" / ".join(percents(outcomes(t, tail, MARGINS, rate))) for t in drawn.values()))
+
+    profiles = cohort.profiles(vectors)
+    heading("Pairs: one person's passed / others' passed", *GROUPS)
+    for rate in (1e-4, 0.01, 0.03, 0.05, 0.1):
+        bar = tail.score_at(rate) + blind_allowance(tail)
+        pairs = (validation.pairs(profiles, group) for group in GROUPS)
+        row(rate, *(" / ".join(percents(np.mean(s > bar) for s in pair)) for pair in pairs))
+
+    # FDDB has no names, but two faces of one photo are two people.
+    rows = np.flatnonzero(faces.column("set")[bank.rows] == "fddb")
+    profiles, photos = cohort.profiles(every[rows]), faces.families[bank.rows[rows]]
+    together = cross_scores(profiles, profiles)[np.triu(photos[:, None] == photos, 1)]
+    rise = np.quantile(together, 0.95) - np.quantile(unrelated_scores(profiles, photos), 0.95)
+    print(f"\nONE_ROOM is {rise / tail.spread:.2f}, from {len(together)} pairs.")
+
+
+def _cost_of_a_twin(trials, tail, choice):
+    """The share of photos that lose their name when the first person is enrolled again."""
+    lost = []
+    for trial in trials:
+        more = Profiles.unpacked(trial.people.packed()[[0, *range(len(trial.people))]])
+        before, after = (threshold(people, tail, choice) for people in (trial.people, more))
+        lost.append(trial.right & (trial.known > before) & (trial.known <= after))
+    return np.concatenate(lost).mean()
+
+
+if __name__ == "__main__":
+    parts = {"views": views, "map": linear_map, "margins": margins}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("faces", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)}; all by default")
+    options = parser.parse_args()
+    faces = read_faces(options.faces, options.work)
+    bank = read_bank(faces, options.work)
+    for part in options.parts or parts:
+        parts[part](faces, bank, Validation(faces, bank.rows[bank.fitted :]), options.work)
