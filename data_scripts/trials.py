@@ -9,11 +9,12 @@ from face_sets import age
 from numpy.typing import NDArray
 
 from eigenfaces.steps.decide.reference import unrelated_scores
-from eigenfaces.steps.decide.resemblance import Margins, allowance
+from eigenfaces.steps.decide.resemblance import Evidence, Margins, allowance, gather
 from eigenfaces.steps.decide.tail import Tail
 from eigenfaces.steps.match.cohort import Cohort, Profiles, cross_scores
 from eigenfaces.steps.match.people import templates
 from eigenfaces.steps.project.projection import unit_length
+from eigenfaces.training.projection import person_means
 
 GROUPS = ("lfw", "cfp", "fiw", "children")
 _TESTED = 4  # photos of each enrolled person
@@ -22,9 +23,13 @@ _STRANGERS = 300
 
 @dataclass(frozen=True)
 class Trial:
-    """One gallery: each tested photo's best score and whether it is right, and the strangers'."""
+    """One gallery: each tested photo's best score and whether it is right, and the strangers'.
 
-    people: Profiles
+    ``with_twin`` is ``evidence`` once the first person is also enrolled under another name.
+    """
+
+    evidence: Evidence
+    with_twin: Evidence
     known: NDArray
     right: NDArray
     strangers: NDArray
@@ -56,7 +61,8 @@ class Validation:
     ) -> list[Trial]:
         """``size`` unrelated people, or with 0 a whole family, from ``shots`` photos each.
 
-        With ``room``, all of a trial's faces are moved that far along one real change of photo.
+        With ``room``, one sitting is imitated: each face is moved halfway to its person's mean, and
+        then all of a trial's faces that far along one real change of photo.
         """
         rng, rows = np.random.default_rng(0), np.flatnonzero(self.groups == group)
         families: dict[int, list[NDArray]] = {}
@@ -68,21 +74,27 @@ class Validation:
             one_each = [max(members, key=len) for members in families.values()]
             draws = (rng.permutation(len(one_each))[:size] for _ in range(max(12, 300 // size)))
             chosen = [[one_each[index] for index in draw] for draw in draws]
-        trials = []
+        trials, people = [], np.unique(self.people, return_inverse=True)[1]
+        faces = unit_length(vectors + person_means(vectors, people)[people]) if room else vectors
         for people in chosen:
             first, *rest = rng.permutation(people[0])
             change = vectors[first] - vectors[rest].mean(axis=0)
-            moved = unit_length(vectors + room * unit_length(change))
+            moved = unit_length(faces + room * unit_length(change))
             people = [rng.permutation(own) for own in people]
             others = rows[~np.isin(self.families[rows], [self.families[own[0]] for own in people])]
-            means = templates(cohort, [moved[own[:shots]] for own in people])
+            enrolled = [moved[own[:shots]] for own in people]
+            means = templates(cohort, enrolled)
+            evidence = [
+                gather(cohort, templates(cohort, photos), photos, vectors[:0])
+                for photos in (enrolled, [*enrolled, moved[people[0][-shots:]]])
+            ]
             tested = [own[shots:][:_TESTED] for own in people]
             known, strangers = (
                 cross_scores(cohort.profiles(moved[some]), means)
                 for some in (np.concatenate(tested), rng.permutation(others)[:_STRANGERS])
             )
             right = known.argmax(axis=1) == np.repeat(range(len(people)), list(map(len, tested)))
-            trials.append(Trial(means, known.max(axis=1), right, strangers.max(axis=1)))
+            trials.append(Trial(*evidence, known.max(axis=1), right, strangers.max(axis=1)))
         return trials
 
 
@@ -90,14 +102,14 @@ def outcomes(trials: list[Trial], tail: Tail, margins: Margins, rate: float = 0.
     """The shares named right, named wrong, and of strangers named."""
     right, wrong, strangers = [], [], []
     for trial in trials:
-        bar = threshold(trial.people, tail, margins, rate)
+        bar = threshold(trial.evidence, tail, margins, rate)
         right.append((trial.known > bar) & trial.right)
         wrong.append((trial.known > bar) & ~trial.right)
         strangers.append(trial.strangers > bar)
     return np.array([np.concatenate(part).mean() for part in (right, wrong, strangers)])
 
 
-def threshold(people: Profiles, tail: Tail, margins: Margins, rate: float = 0.01) -> float:
+def threshold(evidence: Evidence, tail: Tail, margins: Margins, rate: float = 0.01) -> float:
     """The score from which ``Rates`` gives at most ``rate``."""
-    share = 1 - (1 - rate) ** (1 / len(people))
-    return tail.score_at(share) + allowance(tail, people, people[:0], margins)
+    share = 1 - (1 - rate) ** (1 / len(evidence.least))
+    return tail.score_at(share) + allowance(tail, evidence, margins)

@@ -22,7 +22,7 @@ from eigenfaces.model import load_model
 from eigenfaces.pca import fit_basis
 from eigenfaces.steps.decide.reference import unrelated_scores
 from eigenfaces.steps.decide.resemblance import MARGINS, Margins, blind_allowance
-from eigenfaces.steps.match.cohort import Cohort, Profiles, cross_scores
+from eigenfaces.steps.match.cohort import Cohort, cross_scores
 from eigenfaces.steps.project.projection import unit_length
 from eigenfaces.training.described import describe_faces, fit_blocks
 from eigenfaces.training.patches import RECIPES, learn_views
@@ -31,7 +31,7 @@ sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 from tables import heading, row
 
 _PILOT = 4000  # faces, to which each set of views is fitted
-_ROOM = 0.35  # a move that raises strangers' scores about as much as sharing a photo does
+_ROOM = 0.32  # a move that raises strangers' scores about as much as sharing a photo does
 _GALLERIES = {
     "LFW, 1 × 1": ("lfw", 1, 1),
     "LFW, 20 × 1": ("lfw", 20, 1),
@@ -42,6 +42,7 @@ _GALLERIES = {
     "A family × 3": ("fiw", 0, 3),
     "One room, 1 × 1": ("lfw", 1, 1, _ROOM),
     "One room, 3 × 1": ("lfw", 3, 1, _ROOM),
+    "One room, 10 × 3": ("lfw", 10, 3, _ROOM),
     "One room, 20 × 3": ("lfw", 20, 3, _ROOM),
 }
 
@@ -114,7 +115,7 @@ def margins(faces: Faces, bank: Bank, validation: Validation, work: Path) -> Non
     every = unit_length(bank.weights[0] @ model.projection.matrix.T + model.projection.offset)
     vectors = every[bank.fitted :]
     drawn = {name: validation.galleries(vectors, cohort, *how) for name, how in _GALLERIES.items()}
-    choices = {"As shipped": MARGINS, "None": Margins(0, 0, np.inf)}
+    choices = {"As shipped": MARGINS, "None": Margins(0, 0, 0, np.inf)}
     for name, value in MARGINS._asdict().items():
         choices |= {f"{name} {v:g}": MARGINS._replace(**{name: v}) for v in (value / 2, 2 * value)}
     heading("Named right / wrong / strangers", *drawn, "Most lost to a look-alike")
@@ -146,8 +147,7 @@ def _cost_of_a_twin(trials, tail, choice):
     """The share of photos that lose their name when the first person is enrolled again."""
     lost = []
     for trial in trials:
-        more = Profiles.unpacked(trial.people.packed()[[0, *range(len(trial.people))]])
-        before, after = (threshold(people, tail, choice) for people in (trial.people, more))
+        before, after = (threshold(w, tail, choice) for w in (trial.evidence, trial.with_twin))
         lost.append(trial.right & (trial.known > before) & (trial.known <= after))
     return np.concatenate(lost).mean()
 

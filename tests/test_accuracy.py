@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from eigenfaces import Recognizer
 from eigenfaces.model import load_model
 from eigenfaces.photos import find_people, find_photos
 from eigenfaces.pipeline import Pipeline
@@ -16,7 +17,7 @@ def orl_photos(shared):
 
 def orl_vectors(model, shared):
     paths = [path for ten in orl_photos(shared).values() for path in ten]
-    vectors = [scan.faces[0].vector for scan in Pipeline(model, "haar").scan_all(paths)]
+    vectors = [scan.faces[0].vector for scan in Pipeline(model).scan_all(paths)]
     return np.reshape(vectors, (40, 10, -1))
 
 
@@ -41,7 +42,7 @@ def orl(model, shared):
 
 
 def test_album(model, shared):
-    pipeline, album = Pipeline(model, "haar"), shared / "faces/album"
+    pipeline, album = Pipeline(model), shared / "faces/album"
 
     def subjects(paths):
         return np.array([scan.faces[0].vector for scan in pipeline.scan_all(paths) if scan.faces])
@@ -55,28 +56,55 @@ def test_album(model, shared):
     nearest, right, wrong = outcomes(
         model, enrolled, known, [subjects(find_photos([album / "strangers"]))]
     )
-    assert nearest * found >= 0.95
-    assert right * found >= 0.82
+    assert nearest * found >= 0.97
+    assert right * found >= 0.88
     assert wrong <= 0.02
 
 
 def test_orl_nearest(model, orl):
-    assert outcomes(model, orl[:, :5], orl[:, 5:])[0] >= 0.97
-    assert outcomes(model, orl[:, :1], orl[:, 1:])[0] >= 0.95
+    assert outcomes(model, orl[:, :5], orl[:, 5:])[0] >= 0.99
+    assert outcomes(model, orl[:, :1], orl[:, 1:])[0] >= 0.97
 
 
-@pytest.mark.parametrize(("size", "allowed"), [(3, 0.05), (10, 0.03), (20, 0.03)])
-def test_orl_strangers_share_the_camera_and_stay_unknown(model, orl, size, allowed):
+@pytest.mark.parametrize(
+    ("size", "photos", "allowed"),
+    [(1, 1, 0.05), (2, 1, 0.05), (3, 1, 0.05), (3, 5, 0.03), (10, 5, 0.02), (20, 5, 0.02)],
+)
+def test_orl_strangers_share_the_camera_and_stay_unknown(model, orl, size, photos, allowed):
     rng = np.random.default_rng(size)
-    splits = [rng.permutation(orl) for _ in range(20)]
-    results = [outcomes(model, s[:size, :5], s[:size, 5:], s[size:]) for s in splits]
+    splits = [rng.permutation(orl) for _ in range(max(120 // size, 10))]
+    results = [
+        outcomes(model, s[:size, :photos], s[:size, photos:], [np.concatenate(s[size:, :2])])
+        for s in splits
+    ]
     _, right, wrong = np.mean(results, axis=0)
-    assert right >= 0.85
+    assert right >= 0.95
     assert wrong <= allowed
 
 
-def test_classic_eigenfaces_on_orl(shared):
+def test_orl_pairs_of_different_people_seldom_pass(model, orl):
+    first, second = np.triu_indices(40, 1)
+    _, rates = model.compare(orl[first, 0], orl[second, 1])
+    assert np.mean(rates <= 0.01) <= 0.05
+
+
+def test_sunglasses_on_an_enrolled_photo_do_not_name_a_stranger_in_them(shared):
+    recognizer, cases = Recognizer(":memory:"), shared / "hard-cases"
+    recognizer.enroll("Ada", [shared / "photos/reference.jpg", cases / "sunglasses-enrol.jpg"])
+    assert recognizer.people()[0].photos == 2
+    assert [face.name for face in recognizer.recognize(cases / "sunglasses-stranger.jpg")] == [None]
+
+
+def test_two_people_in_one_photo_do_not_share_a_name(shared):
+    recognizer, photos = Recognizer(":memory:"), orl_photos(shared)
+    for number in range(1, 21):
+        recognizer.enroll(f"s{number}", photos[f"s{number}"][:5])
+    faces = recognizer.recognize(shared / "hard-cases/one-name-twice.png")
+    assert [face.name for face in sorted(faces, key=lambda face: face.box)] == ["s19", None]
+
+
+def test_a_model_of_grey_levels_knows_the_people_it_was_trained_on(shared):
     first_five = {name: paths[:5] for name, paths in orl_photos(shared).items()}
-    model = train(first_five, descriptor="pixels", detector="haar").model
+    model = train(first_five, descriptor="pixels").model
     vectors = orl_vectors(model, shared)
     assert outcomes(model, vectors[:, :5], vectors[:, 5:])[0] >= 0.9

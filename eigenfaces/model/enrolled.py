@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from eigenfaces.base.errors import GalleryError
 from eigenfaces.model.parts import Model
 from eigenfaces.steps.decide.matcher import Match, Matcher
-from eigenfaces.steps.decide.rates import Rates
+from eigenfaces.steps.decide.rates import Rates, sampled_people
 from eigenfaces.steps.match.cohort import Profiles
 from eigenfaces.steps.match.people import SHORT_LIST, vote
 from eigenfaces.storage import Gallery, VectorCache
@@ -105,7 +105,8 @@ class Enrolled:
         self.gallery.require_people()
         self.ids, rows = self.templates()
         cohort, templates = self.model.cohort, Profiles.unpacked(rows)
-        rates = Rates(cohort, self.model.reference, templates, self.vectors(None))
+        sample = [self.vectors(self.ids[row]) for row in sampled_people(len(rows))]
+        rates = Rates(cohort, self.model.reference, templates, sample, self.vectors(None))
         if rates.caution not in self._cautions:
             _log.warning("%s", rates.caution)
             self._cautions.add(rates.caution)

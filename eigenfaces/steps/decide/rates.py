@@ -1,5 +1,7 @@
 """The false-accept rate of a score against one gallery."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,8 +12,9 @@ from eigenfaces.steps.decide.verdict import is_named
 from eigenfaces.steps.match.cohort import Cohort, Profiles
 
 # A gallery is judged by samples of these sizes, so a large one costs no more than a small one.
-_PEOPLE = 300
-_STRANGERS = 300
+_PEOPLE = 64
+_PHOTOS = 4
+_STRANGERS = 200
 _ENOUGH_WITNESSES = 7  # from here on, most of what they show is allowed for
 
 UNCALIBRATED = (
@@ -29,24 +32,32 @@ _ONE_ROOM = (
 
 
 class Rates:
-    """``strangers`` are the user's own vectors. ``caution`` says why to doubt the rates, if so."""
+    """``caution`` says why the rates should be doubted, if they should.
+
+    ``photos`` are the vectors of the ``sampled_people``; ``strangers``, of the user's own.
+    """
 
     def __init__(
         self,
         cohort: Cohort,
         reference: Reference,
         templates: Profiles,
+        photos: Sequence[NDArray],
         strangers: NDArray | None = None,
     ) -> None:
         self._tail, self._people = reference.tail, len(templates)
-        people, others = templates[_evenly(len(templates), _PEOPLE)], templates[:0]
-        if strangers is not None and len(strangers):
-            others = cohort.profiles(strangers[_evenly(len(strangers), _STRANGERS)])
-        self.allowance = resemblance.allowance(reference.tail, people, others)
+        strangers = np.empty((0, 0)) if strangers is None else strangers
+        evidence = resemblance.gather(
+            cohort,
+            templates[sampled_people(len(templates))],
+            [vectors[_evenly(len(vectors), _PHOTOS)] for vectors in photos],
+            strangers[_evenly(len(strangers), _STRANGERS)],
+        )
+        self.allowance = resemblance.allowance(reference.tail, evidence)
         self.caution = None
         if not reference.calibrated:
             self.caution = UNCALIBRATED
-        elif len(people) - 1 + len(others) < _ENOUGH_WITNESSES:
+        elif len(evidence.witnesses) <= _ENOUGH_WITNESSES:
             self.caution = _UNTESTED
 
     def __call__(self, scores: NDArray) -> NDArray:
@@ -74,6 +85,11 @@ def pair_caution(reference: Reference, score: float, allowed: float) -> str | No
     in_one_room = score - resemblance.ONE_ROOM * reference.tail.spread
     usual, worst = pair_rates(reference, np.array([score, in_one_room]))
     return _ONE_ROOM if is_named(usual, allowed) and not is_named(worst, allowed) else None
+
+
+def sampled_people(count: int) -> list[int]:
+    """Whose photos ``Rates`` needs, of ``count`` people."""
+    return _evenly(count, _PEOPLE).tolist()
 
 
 def _evenly(count: int, most: int) -> NDArray:

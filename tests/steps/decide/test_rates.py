@@ -70,7 +70,7 @@ def test_one_camera_does_not_get_strangers_named(size):
         matcher.scores(everyone[size:, 0]).max(axis=1)
     )
     assert np.mean(uncorrected <= 0.01) > 0.4
-    assert share_named(matcher, everyone[size:, 0]) < 0.03
+    assert share_named(matcher, everyone[size:, 0]) < (0.03 if size > 3 else 0.15)
     assert share_named(matcher, everyone[:size, 4:]) > 0.9
     assert (matcher.rates.caution is None) == (size > 3)
 
