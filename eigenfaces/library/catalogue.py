@@ -43,6 +43,7 @@ from eigenfaces.storage.blobs import grey_of
 from eigenfaces.storage.decisions import is_rejected, meant_by
 
 if TYPE_CHECKING:
+    from eigenfaces.library.loose import LooseFace
     from eigenfaces.model import Model
     from eigenfaces.photos import PhotoSource
 
@@ -351,10 +352,17 @@ class Catalogue:
 
         return name_regions(self.follower, self._decider, regions, dry_run)
 
-    def undo(self, token: str) -> Change:
-        """Take back the decision whose ``Change`` had this token."""
+    def decide_loose(self, face: "LooseFace", name: str, is_them: bool) -> Change:
+        """``name`` or ``reject`` a face that the index does not hold."""
+        name, rule = clean_name(name), deciding.naming if is_them else deciding.rejecting
         with self.follower.lock:
-            change = self._decider.undo(token)
+            chosen = face.chosen(name, self.follower.described().model)
+            return self._decider.decide(chosen, partial(rule, name))
+
+    def undo(self, *tokens: str) -> Change:
+        """Take back, as one, the decisions whose ``Change`` had these tokens."""
+        with self.follower.lock:
+            change = self._decider.undo(*tokens)
             with self.view():
                 return change
 

@@ -68,11 +68,13 @@ class Decider:
             del self._history[next(iter(self._history))]
         return Change(len(steps), token)
 
-    def undo(self, token: str) -> Change:
+    def undo(self, *tokens: str) -> Change:
+        """Take back all of these decisions, which are in the order that they were made, or none."""
         gallery = self._follower.gallery
-        if token not in self._history:
+        if not self._history.keys() >= {*tokens}:
             raise GalleryError("That cannot be undone: it is too long ago, or was undone already.")
-        since, steps = self._history[token]
+        since = self._history[tokens[0]][0]
+        steps = [step for token in tokens for step in self._history[token][1]]
         if steps:
             with gallery.file.writing():
                 # Otherwise it could bring back the name or the face of someone who was erased.
@@ -81,7 +83,8 @@ class Decider:
                         "That cannot be undone, since the gallery has changed too much."
                     )
                 undo(gallery, steps)
-        del self._history[token]
+        for token in {*tokens}:
+            del self._history[token]
         return Change(len(steps), "")
 
     def forget(self) -> None:
