@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,15 +13,28 @@ from eigenfaces.cli.options import Detector
 
 
 def serve(
+    folders: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FOLDER...]",
+            readable=False,
+            help="Photos to scan in the background. Default: the folders scanned before.",
+        ),
+    ] = None,
     port: Annotated[
         int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 picks a free one.")
     ] = 8421,
     false_accept_rate: options.RateOption = options.DEFAULT_RATE,
     gallery: options.GalleryOption = None,
     model: options.ModelOption = None,
-    detector: options.DetectorOption = Detector.auto,
+    detector: Annotated[
+        Detector | None,
+        typer.Option("--detector", help="As for recognize. Default: the folder's last, else auto."),
+    ] = None,
+    min_face: options.MinFaceOption = None,
+    jobs: options.JobsOption = None,
 ) -> None:
-    """Enrol and recognise from a web page, on this computer only."""
+    """Sort your photos by person in a web page, on this computer only."""
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise EigenfacesError(
             "serve needs the web extra. From the folder that you installed eigenfaces from, run: "
@@ -29,8 +43,16 @@ def serve(
     from eigenfaces.recognizer import Engine
     from eigenfaces.web import Server
 
-    engine = Engine(gallery, model=model, detector=detector)
-    server = Server(engine, port, false_accept_rate)
+    engine = Engine(gallery, model=model, detector=detector or Detector.auto, min_face=min_face)
+    server = Server(
+        engine,
+        port,
+        false_accept_rate,
+        folders or (),
+        detector=detector,
+        min_face=min_face,
+        jobs=jobs,
+    )
     with suppress(KeyboardInterrupt):  # the usual way to stop, so not a failure
         output.note(f"Serving {engine.gallery.path}. Open this link; Ctrl-C stops.")
         output.emit(server.link)

@@ -8,6 +8,6 @@ WORDS = {
     Advice.ENROL_MORE: "Add more people and photos.",
     Advice.MERGE: "If the two are one person, merge them.",
     Advice.CHOOSE_FACE: "choose one",
-    Advice.REMOVE_PHOTO: "if that is wrong, rename or remove that person",
+    Advice.REMOVE_PHOTO: "if that is wrong, drop the photo on the page and change the name",
 }
 worded = partial(reworded, words=WORDS)

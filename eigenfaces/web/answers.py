@@ -15,6 +15,8 @@ class Face(BaseModel):
     false_accept_rate: float | None = Field(
         default=None, description="The share of strangers expected to score this high"
     )
+    suggestion: str | None = Field(default=None, description="`nearest`, if likely but not sure")
+    confidence: float | None = Field(default=None, description="From 0 to 1, that this is a face")
 
 
 class Recognition(BaseModel):

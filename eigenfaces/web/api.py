@@ -1,15 +1,15 @@
-"""The JSON API. Names go in the query, where a slash or a dot means nothing."""
+"""The gallery's part of the API. Names go in the query, where a slash or a dot means nothing."""
 
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Annotated, TypeVar
 
-from fastapi import APIRouter, Query, Request, Response, Security
-from fastapi.security import HTTPBearer
+from fastapi import APIRouter, Query, Request, Response
 
 from eigenfaces.base.errors import GalleryError, PhotoError
 from eigenfaces.base.names import clean_name
 from eigenfaces.photos import open_photo
+from eigenfaces.pipeline import FoundFace
 from eigenfaces.recognizer import Engine, Question
 from eigenfaces.web import answers
 from eigenfaces.web.advice import worded
@@ -18,12 +18,13 @@ from eigenfaces.web.workers import PHOTO_BODY, Workers
 Result = TypeVar("Result")
 
 
-def api_routes(engine: Engine, workers: Workers, false_accept_rate: float) -> APIRouter:
-    # This only describes the token. The guard has checked it already.
-    token = HTTPBearer(description="The token in the link that serve printed.", auto_error=False)
-    router = APIRouter(
-        dependencies=[Security(token)], responses={"4XX": {"model": answers.Failure}}
-    )
+def api_routes(
+    engine: Engine, workers: Workers, false_accept_rate: float, erase: Callable[[str], None]
+) -> APIRouter:
+    router = APIRouter(tags=["gallery"])
+
+    def faces_in(photo: bytes) -> list[answers.Face]:
+        return identified(engine, engine.pipeline.faces(open_photo(photo)), false_accept_rate)
 
     @router.post(
         "/recognize", openapi_extra=PHOTO_BODY, responses={422: {"model": answers.Recognition}}
@@ -31,9 +32,7 @@ def api_routes(engine: Engine, workers: Workers, false_accept_rate: float) -> AP
     async def recognize(request: Request, response: Response) -> answers.Recognition:
         """Name the faces in a photo."""
         try:
-            faces = await workers.on_photo(
-                request, lambda photo: _faces(engine, photo, false_accept_rate)
-            )
+            faces = await workers.on_photo(request, faces_in)
         except PhotoError as error:
             response.status_code = 422
             return answers.Recognition(status="error", error=str(error), faces=[])
@@ -70,17 +69,16 @@ def api_routes(engine: Engine, workers: Workers, false_accept_rate: float) -> AP
 
     @router.post("/remove")
     async def remove(name: str) -> answers.Removal:
-        """Erase a person from the gallery file."""
+        """Erase a person from the gallery and the library's index."""
         await workers.on_gallery(lambda: engine.gallery.id_of(name))
         faces = await workers.on_gallery(lambda: engine.gallery.faces(name))
-        await workers.on_gallery(lambda: engine.gallery.remove(faces))
+        await workers.on_gallery(lambda: erase(name))
         return answers.Removal(name=clean_name(name), removed=len(faces))
 
     return router
 
 
-def _faces(engine: Engine, photo: bytes, rate: float) -> list[answers.Face]:
-    found = engine.pipeline.faces(open_photo(photo))
+def identified(engine: Engine, found: list[FoundFace], rate: float) -> list[answers.Face]:
     named = _if_anyone(engine, lambda: engine.identify([found], Question(rate))[0])
     if named is None:
         return [answers.Face(box=face.box) for face in found]

@@ -3,24 +3,30 @@
 import mimetypes
 from pathlib import Path
 
-from fastapi import FastAPI, Request
+from fastapi import APIRouter, FastAPI, Request, Security
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
+from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from eigenfaces.base.errors import EigenfacesError, GalleryError
+from eigenfaces.library import Catalogue, UnknownIdError
 from eigenfaces.recognizer import Engine
 from eigenfaces.web.advice import worded
+from eigenfaces.web.answers import Failure
 from eigenfaces.web.api import api_routes
+from eigenfaces.web.library import Scanner, Uploads, library_routes
 from eigenfaces.web.pictures import picture_routes
 from eigenfaces.web.workers import Workers
 
 _STATIC = Path(__file__).parent / "static"
 
 
-def create_app(engine: Engine, false_accept_rate: float) -> FastAPI:
+def create_app(
+    engine: Engine, catalogue: Catalogue, scanner: Scanner, false_accept_rate: float
+) -> FastAPI:
     app = FastAPI(
         title="eigenfaces",
         version="1",
@@ -30,8 +36,20 @@ def create_app(engine: Engine, false_accept_rate: float) -> FastAPI:
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         generate_unique_id_function=lambda route: route.name,
     )
-    workers = Workers()
-    app.include_router(api_routes(engine, workers, false_accept_rate), prefix="/api")
+    workers, uploads = Workers(), Uploads(engine, false_accept_rate)
+
+    def erase(name: str) -> None:
+        uploads.clear()  # any of them may show that person
+        catalogue.remove(name)
+
+    # This only describes the token. The guard has checked it already.
+    token = HTTPBearer(description="The token in the link that serve printed.", auto_error=False)
+    api = APIRouter(dependencies=[Security(token)], responses={"4XX": {"model": Failure}})
+    api.include_router(api_routes(engine, workers, false_accept_rate, erase))
+    api.include_router(
+        library_routes(engine, catalogue, scanner, uploads, workers), prefix="/library"
+    )
+    app.include_router(api, prefix="/api")
     app.include_router(picture_routes(engine, workers), prefix="/page", include_in_schema=False)
 
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which cannot run
@@ -47,12 +65,15 @@ def create_app(engine: Engine, false_accept_rate: float) -> FastAPI:
 
 
 async def _failure(request: Request, error: Exception) -> JSONResponse:
+    message, status, headers = worded(str(error)), 422, None
     match error:
         case HTTPException():
-            return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+            message, status, headers = error.detail, error.status_code, error.headers
         case RequestValidationError():
             faults = (f"{fault['loc'][-1]}: {fault['msg'].lower()}." for fault in error.errors())
-            return JSONResponse({"error": " ".join(faults)}, 422)
-    # A damaged gallery's path, which its message gives, need not be valid text.
-    message = worded(str(error)).encode(errors="backslashreplace").decode()
-    return JSONResponse({"error": message}, 409 if isinstance(error, GalleryError) else 422)
+            message = " ".join(faults)
+        case GalleryError():
+            status = 404 if isinstance(error, UnknownIdError) else 409
+    # A path in the message need not be valid text.
+    message = message.encode(errors="backslashreplace").decode()
+    return JSONResponse({"error": message}, status, headers)

@@ -5,14 +5,19 @@ import logging
 import os
 import secrets
 import socket
+from collections.abc import Sequence
+from pathlib import Path
 
 import uvicorn
 
 from eigenfaces.base.errors import EigenfacesError
 from eigenfaces.base.threads import one_thread_each
+from eigenfaces.library import Catalogue
 from eigenfaces.recognizer import Engine
+from eigenfaces.storage.database import in_a_hurry
 from eigenfaces.web.app import create_app
 from eigenfaces.web.guard import HOST, Guard
+from eigenfaces.web.library import Scanner
 
 _SECONDS_TO_FINISH = 3
 
@@ -20,13 +25,29 @@ _SECONDS_TO_FINISH = 3
 class Server:
     """Takes ``port``, or a free one for 0, at once: ``link`` may be opened before ``run``."""
 
-    def __init__(self, engine: Engine, port: int, false_accept_rate: float) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        port: int,
+        false_accept_rate: float,
+        folders: Sequence[Path] = (),
+        *,
+        detector: str | None = None,
+        min_face: int | None = None,
+        jobs: int | None = None,
+    ) -> None:
+        """The rest is for the scan, as in ``Catalogue.scan``."""
         # A bad gallery, model or detector should fail here, and not on the first request.
         engine.gallery.people()
         _ = engine.pipeline
+        self._catalogue = catalogue = Catalogue(engine.gallery, model=engine.named_model)
+        catalogue.index.folders()
+        self._scanner = Scanner(catalogue, folders, detector, min_face, jobs)
         self._socket = _listen(port)
         port, token = self._socket.getsockname()[1], secrets.token_urlsafe(24)
-        self._app = Guard(create_app(engine, false_accept_rate), port, token)
+        self._app = Guard(
+            create_app(engine, catalogue, self._scanner, false_accept_rate), port, token
+        )
         # Browsers never send what follows the #, so the token is in no request line.
         self.link = f"http://{HOST}:{port}/#token={token}"
 
@@ -46,8 +67,13 @@ class Server:
         )
         # An upload that Ctrl-C cuts short is not a fault to report.
         logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
-        with self._socket, one_thread_each():
-            server.run([self._socket])
+        with self._socket, self._catalogue, one_thread_each():
+            self._scanner.start()
+            try:
+                server.run([self._socket])
+            finally:
+                in_a_hurry.set()  # or a file that another program holds would delay the exit
+                self._scanner.stop()
 
 
 def _listen(port: int) -> socket.socket:

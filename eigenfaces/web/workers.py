@@ -35,6 +35,10 @@ class Workers:
         """Run a ``job`` that needs no photo, without waiting behind those that do."""
         return await asyncio.wrap_future(self._gallery.submit(job))
 
+    async def on_file(self, job: Callable[[], Result]) -> Result:
+        """Run a ``job`` that decodes a photo, when its turn comes."""
+        return await asyncio.wrap_future(self._photos.submit(job))
+
     async def on_photo(self, request: Request, job: Callable[[bytes], Result]) -> Result:
         """Run ``job`` on the request's photo, when its turn comes."""
         _check_size(int(request.headers.get("content-length", 0)))
@@ -42,7 +46,7 @@ class Workers:
             raise HTTPException(415, "Send the photo itself as the request's body, not in a form.")
         async with self._room:
             content = await _read(request)
-            return await asyncio.wrap_future(self._photos.submit(job, content))
+            return await self.on_file(lambda: job(content))
 
 
 async def _read(request: Request) -> bytes:

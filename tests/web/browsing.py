@@ -1,16 +1,16 @@
-"""Opening the page, and handing it photos."""
+"""Opening the page, and doing what a person would."""
 
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=30_000)  # only a failure waits this long
+expect.set_options(timeout=15_000)  # only a failure waits this long
 
 
 @contextmanager
 def visiting(browser, server, **options):
     """The page, which must raise no error, break no policy and ask no other server."""
-    faults, requests = [], []
+    faults, requests, own = [], [], f"{server.address}/"
     with browser.new_context(**options) as context:
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.message))
@@ -18,28 +18,62 @@ def visiting(browser, server, **options):
         page.on("request", lambda request: requests.append(request.url))
         # Playwright starts intercepting with the first listener, too late for a quick key press.
         page.on("filechooser", lambda _: None)
+        page.set_default_timeout(15_000)
         page.goto(server.link)
+        expect(page.get_by_role("heading", name="People")).to_be_visible()
+        page.faults_allowed = ["status of 4"]
         yield page
-    assert [fault for fault in faults if "status of 4" not in fault] == []
-    assert [url for url in requests if not url.startswith(f"{server.address}/")] == []
+    assert [fault for fault in faults if not any(one in fault for one in page.faults_allowed)] == []
+    assert [url for url in requests if not url.removeprefix("blob:").startswith(own)] == []
 
 
-def choose(page, content, name="photo.png"):
-    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    page.locator("#file").set_input_files(file)
+def open_screen(page, address):
+    page.evaluate("address => { location.hash = `#/${address}`; }", address)
 
 
-def drop(page, content):
+def drop(page, on="main", **files):
+    """Drop files, each given as its stem and its content."""
     transfer = page.evaluate_handle(
-        """(bytes) => {
+        """(files) => {
              const transfer = new DataTransfer();
-             transfer.items.add(new File([new Uint8Array(bytes)], "photo.png"));
+             for (const [stem, bytes] of Object.entries(files)) {
+               transfer.items.add(new File([new Uint8Array(bytes)], `${stem}.png`));
+             }
              return transfer;
            }""",
-        list(content),
+        {stem: list(content) for stem, content in files.items()},
     )
-    page.dispatch_event("#stage", "drop", {"dataTransfer": transfer})
+    page.dispatch_event(on, "drop", {"dataTransfer": transfer})
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def type_name(page, name):
+    """Into the name field that has, or is about to have, the focus."""
+    expect(page.locator("[role=combobox]:focus")).to_be_visible()
+    page.keyboard.insert_text(name)
+    page.keyboard.press("Enter")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
 
 
 def face_button(page, name):
     return page.get_by_role("list", name="Faces").get_by_role("button", name=name)
+
+
+def tiles(page):
+    return page.locator(".tile > .stop")
+
+
+def said(page, text):
+    expect(page.locator("#toast")).to_contain_text(text)
+
+
+def shows(picture):
+    """Wait until an <img> has really been decoded."""
+    expect(picture).not_to_have_js_property("naturalWidth", 0)

@@ -3,8 +3,11 @@ import shutil
 import pytest
 
 from eigenfaces import Recognizer
+from eigenfaces.library import Catalogue
+from tests.library.helpers import Made
 from tests.recognizer.helpers import PEOPLE, photos
-from tests.web.helpers import serving
+from tests.web.browsing import visiting
+from tests.web.helpers import serving, write_archive
 
 
 @pytest.fixture(scope="session")
@@ -16,9 +19,10 @@ def _one_server(tmp_path_factory):
 
 @pytest.fixture
 def server(_one_server):
-    """The server, without a gallery file. Whatever a test sends, it must print no traceback."""
+    """The server, with no gallery or index. Whatever a test sends, it must print no traceback."""
     running, log = _one_server
     running.gallery.unlink(missing_ok=True)
+    running.gallery.with_suffix(".index").unlink(missing_ok=True)
     before = len(log.read_text())
     yield running
     assert "Traceback" not in log.read_text()[before:]
@@ -38,6 +42,42 @@ def _six_people(tmp_path_factory):
 def enrolled(server, _six_people):
     """Puts photos 1 to 3 of each of ``PEOPLE`` in the server's gallery."""
     shutil.copy(_six_people, server.gallery)
+
+
+@pytest.fixture(scope="session")
+def archive(tmp_path_factory):
+    return write_archive(tmp_path_factory.mktemp("archive") / "photos")
+
+
+@pytest.fixture(scope="session")
+def _index(archive):
+    with Catalogue(archive.parent / "g.gallery") as catalogue:
+        catalogue.scan([archive], jobs=1)
+    return catalogue.index.path
+
+
+@pytest.fixture(scope="session")
+def _catalogue(_one_server):
+    return Catalogue(_one_server[0].gallery)
+
+
+@pytest.fixture
+def library(server, _index, _catalogue):
+    """The scanned ``archive``, as another program would see it beside the server."""
+    shutil.copy(_index, _catalogue.index.path)
+    return _catalogue
+
+
+@pytest.fixture
+def made(server, _catalogue):
+    """For putting made-up faces in the server's library."""
+    return Made(_catalogue)
+
+
+@pytest.fixture
+def page(browser, server):
+    with visiting(browser, server) as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -1,15 +1,18 @@
 """A real `eigenfaces serve` on 127.0.0.1, and photos to send it."""
 
 import io
+import os
 import socket
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from subprocess import Popen
 
 import httpx
 
 from tests.cli.helpers import start
+from tests.recognizer.helpers import copy, group, photo
 
 AWKWARD_NAME = '<img src=x onerror="alert(1)"> ../a/b?c=d&e#f %2F + Zoë 山田'
 
@@ -53,3 +56,30 @@ def encoded(picture, format="PNG", **options):
     file = io.BytesIO()
     picture.save(file, format, **options)
     return file.getvalue()
+
+
+def write_archive(folder):
+    """Five photos of s5, four of s11 and three of s22, photo n from month n of 2024, and a photo
+    from June of s5 beside s11.
+    """
+    for person, count in ("s5", 5), ("s11", 4), ("s22", 3):
+        for number in range(1, count + 1):
+            dated(copy(photo(person, number), folder / f"{person}-{number}.png"), number)
+    group((photo("s5", 6), 2), (photo("s11", 6), 1.8)).save(folder / "both.png")
+    dated(folder / "both.png", 6)
+    return folder
+
+
+def dated(path, month):
+    os.utime(path, (moment := datetime(2024, month, 15).timestamp(), moment))
+
+
+def faces_of(library, person):
+    """The IDs of the faces in someone's own photos of the archive, the oldest first."""
+    photos = library.find().items
+    return [one.faces[0].id for one in photos if one.path.name.startswith(f"{person}-")]
+
+
+def confirmed(library):
+    """How many confirmed faces everyone has."""
+    return {person.name: person.confirmed for person in library.people().items}

@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -40,7 +41,8 @@ def test_faces_are_boxed_before_anyone_is_enrolled(http, server):
     (face,) = http.post("/api/recognize", content=FACE).json()["faces"]
 
     assert len(face.pop("box")) == 4
-    assert face == dict.fromkeys(("name", "nearest", "score", "false_accept_rate"))
+    assert set(face.values()) == {None}
+    assert {"name", "nearest", "score", "false_accept_rate"} <= set(face)
     assert http.get("/api/people").json() == {"people": [], "caution": None}
     assert not server.gallery.exists()
 
@@ -170,8 +172,12 @@ def test_the_heat_map_is_bluest_for_the_right_person(http, enrolled):
 def test_openapi_describes_the_api_and_no_page_that_needs_the_internet(http):
     described = http.get("/openapi.json").json()
     routes = ("recognize", "enroll", "people", "rename", "remove")
-    assert list(described["paths"]) == [f"/api/{route}" for route in routes]
-    assert described["paths"]["/api/recognize"]["post"]["security"]
+    assert list(described["paths"])[:5] == [f"/api/{route}" for route in routes]
+    manual = (Path(__file__).parents[2] / "docs" / "web-api.md").read_text(encoding="utf-8")
+    for path, methods in described["paths"].items():
+        ((method, operation),) = methods.items()
+        assert operation["security"] and operation["description"]
+        assert f"`{method.upper()} {path.removeprefix('/api/library/')}" in manual
     assert [http.get(path).status_code for path in ("/docs", "/redoc")] == [404, 404]
 
 

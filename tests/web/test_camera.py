@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from eigenfaces import Recognizer
 from tests.recognizer.helpers import STRANGER, photo
-from tests.web.browsing import face_button, visiting
+from tests.web.browsing import face_button, open_screen, tiles, type_name, visiting
 from tests.web.helpers import encoded
 
 
@@ -35,49 +35,56 @@ def with_camera(launch_browser, tmp_path_factory):
 
 def test_the_camera_names_people_and_enrols_a_stranger(with_camera, server, enrolled):
     with visiting(with_camera, server, permissions=["camera"]) as page:
+        open_screen(page, "identify")
+        page.route("**/api/recognize", lambda route: route.fulfill(status=409), times=1)
         page.get_by_role("button", name="Turn on camera").click()
+        expect(page.get_by_text("A frame failed")).to_be_visible()
         expect(face_button(page, "s5")).to_be_visible()
-        known, unknown = page.locator(".box.known"), page.locator(".box:not(.known)")
+        known, unknown = page.locator(".box.automatic"), page.locator(".box:not(.automatic)")
         assert known.bounding_box()["x"] > unknown.bounding_box()["x"]  # as in a mirror
 
         face_button(page, "Unknown").click()
-        page.get_by_label("Name", exact=True).fill("Grace")
-        page.keyboard.press("Enter")
+        type_name(page, "Grace")
         expect(face_button(page, "Grace")).to_be_visible()
         expect(face_button(page, "s5")).to_be_visible()
 
         track = page.evaluate_handle("document.querySelector('video').srcObject.getTracks()[0]")
         page.get_by_role("button", name="Turn off camera").click()
         assert track.evaluate("track => track.readyState") == "ended"
-        expect(page.get_by_text("Drop a photo here")).to_be_visible()
+        expect(page.get_by_text("Drop photos here")).to_be_visible()
+        assert Recognizer(server.gallery).recognize(photo(STRANGER, 1))[0].name == "Grace"
 
-    assert Recognizer(server.gallery).recognize(photo(STRANGER, 1))[0].name == "Grace"
+        open_screen(page, "person?name=Grace")  # a frame has no file, but can be taken back
+        tiles(page).press("n")
+        expect(page.get_by_text("Nobody is called Grace now.")).to_be_visible()
 
 
 def test_a_refused_camera_is_explained(with_camera, server):
     with visiting(with_camera, server, permissions=[]) as page:
+        open_screen(page, "identify")
         page.get_by_role("button", name="Turn on camera").click()
-        expect(page.locator("#problem")).to_contain_text("may not use the camera")
+        expect(page.locator(".problem")).to_contain_text("may not use the camera")
         expect(page.get_by_role("button", name="Turn on camera")).to_be_visible()
 
 
 def test_labels_follow_the_votes_of_recent_frames(browser, server):
     # A letter is a frame's name for the face, ? is unknown, and a space is no face.
+    # A dot is a face that is shown as being checked.
     cases = {
-        "AAAAAAAA": "?????AAA",
-        "?A???A??A???": "????????????",  # a stranger's lucky frames
-        "AAAAAA?A??AB?A": "?????AAAAAAAAA",  # doubt does not flicker
-        "AAAAAA  AA": "?????AAAAA",  # nor does a missed detection
-        "AAAAAA    A": "?????AAAA ?",  # but whoever comes later starts afresh
-        "AAAAAAAAA???????": "?????AAAAAAAAAA?",
-        "AAAAAAAAABBBBBB": "?????AAAAAAAAAB",
+        "AAAAAAAA": ".....AAA",
+        "?A???A??A???": "?.???.??.???",  # a stranger's lucky frames
+        "AAAAAA?A??AB?A": ".....AAAAAAAAA",  # doubt does not flicker
+        "AAAAAA  AA": ".....AAAAA",  # nor does a missed detection
+        "AAAAAA    A": ".....AAAA .",  # but whoever comes later starts afresh
+        "AAAAAAAAA???????": ".....AAAAAAAAAA?",
+        "AAAAAAAAABBBBBB": ".....AAAAAAAAAB",
     }
     script = """async (frames) => {
-      const tracks = new (await import("/static/tracks.js")).Tracks();
+      const tracks = new (await import("/static/parts/tracks.js")).Tracks();
       return [...frames].map((letter, step) => {
         const face = { box: [5 * step, 0, 100, 100], name: letter === "?" ? null : letter };
         const [mark] = tracks.update(letter === " " ? [] : [{ face }]);
-        return mark ? (mark.sighting.face.name ?? "?") : " ";
+        return mark ? (mark.name ?? (mark.checking ? "." : "?")) : " ";
       }).join("");
     }"""
     with visiting(browser, server) as page:

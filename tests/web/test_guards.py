@@ -56,6 +56,12 @@ def test_other_sites_are_refused_even_with_the_token(server, enrolled, http, hea
     assert names(http) == set(PEOPLE)
 
 
+def test_every_described_route_needs_the_token(server):
+    with server.client(token=False) as visitor:
+        for path, methods in visitor.get("/openapi.json").json()["paths"].items():
+            assert {visitor.request(method, path).status_code for method in methods} == {401}
+
+
 def test_localhost_is_the_same_server(server, http):
     host = f"localhost:{server.port}"
     assert http.get("/api/people", headers={"Host": host, "Origin": f"http://{host}"}).is_success

@@ -1,60 +1,61 @@
-// Connects the page's controls to the modules that do the work.
+// Starts the page. core/ is its machinery, parts/ what screens are built from, and screens/ has a
+// module for each address.
 
-import { takeToken } from "./api.js";
-import * as camera from "./camera.js";
-import { $ } from "./dom.js";
-import * as people from "./people.js";
-import * as photo from "./photo.js";
-import { complain } from "./stage.js";
+import { takeToken } from "./core/api.js";
+import { undo, watchUndo } from "./core/decisions.js";
+import { $, $$, isTyping, setText } from "./core/dom.js";
+import { icon } from "./core/icons.js";
+import { lock, screen, startRouter } from "./core/router.js";
+import { onStatus, startWatching } from "./core/status.js";
+import { complain } from "./core/toast.js";
+import { number } from "./core/words.js";
+import { onPhotos } from "./parts/dropping.js";
+import { showKeys } from "./parts/keys.js";
+import { showScan } from "./parts/scan.js";
+import { groupScreen } from "./screens/group.js";
+import { identify, identifyScreen } from "./screens/identify.js";
+import { ignoredScreen } from "./screens/ignored.js";
+import { peopleScreen } from "./screens/people.js";
+import { personScreen } from "./screens/person.js";
+import { photoScreen } from "./screens/photo.js";
+import { reviewScreen } from "./screens/review.js";
+import { searchScreen } from "./screens/search.js";
 
-async function look(files) {
-  if (!files.length || $("dialog[open]") || $("main").hidden) return;
-  camera.stop();
-  await photo.open(files[0]);
-  if (files.length > 1) $("#status").append(" The page takes one photo at a time.");
-  await people.refresh();
+const SCREENS = {
+  people: peopleScreen,
+  group: groupScreen,
+  person: personScreen,
+  review: reviewScreen,
+  search: searchScreen,
+  photo: photoScreen,
+  identify: identifyScreen,
+  ignored: ignoredScreen,
+};
+
+function onKey(event) {
+  if (event.defaultPrevented || event.altKey || $("dialog[open]")) return;
+  const key = event.key?.toLowerCase();
+  const held = event.ctrlKey || event.metaKey;
+  // In an empty field, Ctrl+Z has no typing to take back.
+  const free = !isTyping(event.target) || (held && !event.target.value);
+  if (key === "z" && free && !event.shiftKey) {
+    event.preventDefault();
+    if (!event.repeat) undo();
+  } else if (!isTyping(event.target)) {
+    if (key === "?") showKeys();
+    else if (!held && /^[1-5]$/.test(key)) $$("nav a")[key - 1].click();
+    else screen()?.key?.(event);
+  }
 }
 
-$("#choose").onclick = $("#invitation").onclick = () => $("#file").click();
-$("#file").onchange = ({ target }) => {
-  look([...target.files]);
-  target.value = ""; // or the same file could not be chosen twice
-};
-$("#camera").onclick = () => {
-  if (camera.isOn()) return camera.stop();
-  photo.close();
-  camera.start();
-};
-$("#search").oninput = people.showPeople;
-
-addEventListener("paste", (event) => look([...event.clipboardData.files]));
-addEventListener("dragover", (event) => {
-  event.preventDefault();
-  document.body.classList.add("dragging");
-});
-addEventListener("dragleave", () => document.body.classList.remove("dragging"));
-addEventListener("drop", (event) => {
-  event.preventDefault();
-  document.body.classList.remove("dragging");
-  look([...event.dataTransfer.files]);
-});
-
-addEventListener("gallery", () => {
-  camera.forgetNames();
-  photo.nameFaces();
-});
+for (const element of $$("[data-icon]")) element.prepend(icon(element.dataset.icon));
+$("#undo").onclick = undo;
+$("#keys").onclick = showKeys;
+addEventListener("keydown", onKey);
 addEventListener("locked", () => {
-  camera.stop();
-  $("dialog[open]")?.close();
-  $("main").hidden = true;
+  lock();
+  $("#app").hidden = true;
   $("#locked").hidden = false;
-});
-// The command line may have changed the gallery while another window was in front.
-addEventListener("focus", () => people.refresh());
-// A new link to the same port differs only after the #, so it does not reload the page.
-addEventListener("hashchange", () => {
-  takeToken();
-  location.reload();
 });
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
@@ -62,4 +63,15 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 takeToken();
-people.refresh();
+watchUndo((latest) => {
+  $("#undo").disabled = !latest;
+  $("#undo").title = latest ? `Undo: ${latest}` : "";
+});
+onPhotos((files) => (screen()?.drop ?? identify)(files));
+onStatus((status, fault) => {
+  showScan($("#scan"), status, fault);
+  $("#waiting").hidden = !status?.suggestions;
+  setText($("#waiting"), number(status?.suggestions ?? 0));
+});
+await startWatching();
+if (!$("#app").hidden) startRouter(SCREENS);

@@ -11,12 +11,16 @@ export class Tracks {
   #tracks = [];
   #count = 0;
 
-  /** Take one frame's sightings. Returns { id, box, sighting } for each face being followed. */
+  /** Take one frame's sightings. Returns a mark for each face being followed. */
   update(sightings) {
     const seen = this.#pair(sightings);
     for (const track of this.#tracks) vote(track, seen.get(track));
     this.#tracks = this.#tracks.filter((track) => track.misses <= MISSES_ALLOWED);
     return this.#tracks.map(mark);
+  }
+
+  forgetVotes() {
+    for (const track of this.#tracks) Object.assign(track, { recent: [], name: null });
   }
 
   /** Give each sighting to the track that it overlaps most, or to a new one. */
@@ -50,13 +54,14 @@ function vote(track, sighting) {
   else if (votes(track.name) < VOTES_TO_KEEP) track.name = null;
 }
 
-/** The box is the newest. The sighting, which a click opens, is the newest to bear the label. */
+/**
+ * The box is the newest. The sighting, which a click opens, is the newest to bear the label. A face
+ * is `checking` while its newest frame gives a name that has too few votes yet.
+ */
 function mark({ id, name, latest, recent }) {
-  const sighting = recent.findLast((one) => one.face.name === name) ?? {
-    ...latest,
-    face: { ...latest.face, name: null },
-  };
-  return { id, box: latest.face.box, sighting };
+  const checking = name === null && latest.face.name !== null;
+  const sighting = (name && recent.findLast((one) => one.face.name === name)) ?? latest;
+  return { id, box: latest.face.box, name, checking, sighting };
 }
 
 function overlap(first, second) {

@@ -1,0 +1,93 @@
+"""A scan in the background, and how far it has got."""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from eigenfaces.base.errors import EigenfacesError
+from eigenfaces.library import Catalogue
+from eigenfaces.library.results import ScanProgress, ScanReport
+from eigenfaces.web.advice import worded
+from eigenfaces.web.library.answers import Listing, Problem, ScanState
+
+_SKIPPED_SHOWN = 100
+_SECONDS_TO_ESTIMATE = 3  # before that, the time left would jump about
+
+_log = logging.getLogger(__name__)
+
+
+class Scanner:
+    """Scans ``folders``, or with none, those scanned before. No request can name a folder."""
+
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        folders: Sequence[Path] = (),
+        detector: str | None = None,
+        min_face: int | None = None,
+        jobs: int | None = None,
+    ) -> None:
+        self.state = ScanState()
+        self._catalogue, self._folders = catalogue, folders
+        self._detector, self._min_face, self._jobs = detector, min_face, jobs
+        self._stop, self._starting = threading.Event(), threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._stage_began = 0.0
+
+    def start(self) -> None:
+        """Begin a scan, unless one is running or there is nothing to scan."""
+        with self._starting:
+            if self.state.stage is None and (
+                self._folders or any(self._catalogue.index.folders().values())
+            ):
+                self.state = ScanState(stage="listing")
+                self._thread = threading.Thread(target=self._run, daemon=True)
+                self._thread.start()
+
+    def stop(self) -> None:
+        """End the scan soon. It keeps what it has done."""
+        self._stop.set()
+        if self._thread:
+            self._thread.join()
+
+    def _run(self) -> None:
+        end = ScanState(errors=[Problem(path=None, reason="The scan failed. See the terminal.")])
+        try:
+            report = self._catalogue.scan(
+                self._folders,
+                detector=self._detector,
+                min_face=self._min_face,
+                jobs=self._jobs,
+                progress=self._advance,
+                stop=self._stop,
+                live=True,
+            )
+            if not self._stop.is_set():
+                self._catalogue.warm()
+            end = _outcome(report)
+        except EigenfacesError as error:
+            _log.warning("The scan stopped: %s", error)
+            end = ScanState(errors=[Problem(path=None, reason=worded(str(error)))])
+        finally:
+            self.state = end
+
+    def _advance(self, progress: ScanProgress) -> None:
+        if progress.stage != self.state.stage:
+            self._stage_began = time.monotonic()
+        spent, left = time.monotonic() - self._stage_began, None
+        if progress.done and spent > _SECONDS_TO_ESTIMATE:
+            left = spent * (progress.total - progress.done) / progress.done
+        self.state = ScanState(**asdict(progress), seconds_left=left)
+
+
+def _outcome(report: ScanReport) -> ScanState:
+    for problem in report.skipped + report.unreachable:
+        _log.warning("Skipped %s: %s", problem.path, problem.reason)
+    skipped = [Problem.model_validate(one) for one in report.skipped[:_SKIPPED_SHOWN]]
+    return ScanState(
+        errors=[Problem.model_validate(one) for one in report.unreachable],
+        skipped=Listing[Problem](items=skipped, total=len(report.skipped)),
+    )

@@ -1,0 +1,32 @@
+// The list of keys.
+
+import { h } from "../core/dom.js";
+import { openDialog } from "./dialog.js";
+
+const KEYS = [
+  [["←", "↑", "↓", "→"], "Move in a grid, or between photos"],
+  [["Space"], "Select a face, or untick it from a group"],
+  [["Shift"], "With an arrow or a click: select a run of faces"],
+  [["A"], "Select all the faces that you have scrolled to"],
+  [["Y"], "Yes, it is them"],
+  [["N"], "No, it is not them"],
+  [["M"], "It is someone else"],
+  [["I"], "Ignore"],
+  [["Enter"], "Open the photo. In a group's field: name it, or skip it"],
+  [["Esc"], "Clear the selection, or go back from a photo"],
+  [["Z"], "Undo. In an empty field: Ctrl+Z"],
+  [["1–5"], "The screens in the side bar"],
+  [["?"], "This list"],
+];
+
+export function showKeys() {
+  const row = ([keys, meaning]) => [
+    h(
+      "dt",
+      {},
+      keys.map((key) => h("kbd", {}, key)),
+    ),
+    h("dd", {}, meaning),
+  ];
+  openDialog("Keys", () => h("dl.keys", {}, KEYS.flatMap(row)), "long");
+}
