@@ -1,11 +1,12 @@
 """Compare each setting with its neighbours, on the people of validation.json. Prints tables.
 
-    python data_scripts/tune.py FACES WORK [views] [map] [margins]
+    python data_scripts/tune.py FACES WORK [views] [map] [margins] [light]
 
-Run build_model.py first: this reads its WORK, and ``margins`` is of the model that it saved.
+Run build_model.py first: this reads its WORK, and the last two are of the model that it saved.
 """
 
 import argparse
+import os
 import sys
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -22,9 +23,12 @@ from eigenfaces.model import load_model
 from eigenfaces.pca import fit_basis
 from eigenfaces.steps.decide.reference import unrelated_scores
 from eigenfaces.steps.decide.resemblance import MARGINS, Margins, blind_allowance
+from eigenfaces.steps.decide.verdict import is_named
+from eigenfaces.steps.describe.descriptors import Window
 from eigenfaces.steps.match.cohort import Cohort, cross_scores
 from eigenfaces.steps.project.projection import unit_length
 from eigenfaces.training.described import describe_faces, fit_blocks
+from eigenfaces.training.head import cast_shadow
 from eigenfaces.training.patches import RECIPES, learn_views
 
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
@@ -84,7 +88,7 @@ def views(faces: Faces, bank: Bank, validation: Validation, work: Path) -> None:
         (
             "The whole head for the eyes",
             2,
-            eyes._replace(window=type(eyes.window)(12, 136, 168, 62, 76)),
+            eyes._replace(window=Window(12, 136, 168, 62, 76)),
         ),
     ):
         report(label, [*own[:index], weights(recipe), *own[index + 1 :]])
@@ -143,6 +147,33 @@ def margins(faces: Faces, bank: Bank, validation: Validation, work: Path) -> Non
     print(f"\nONE_ROOM is {rise / tail.spread:.2f}, from {len(together)} pairs.")
 
 
+def light(faces: Faces, bank: Bank, validation: Validation, work: Path) -> None:
+    """People are enrolled from three photos, and the rest are lit from far to one side."""
+    rows = np.flatnonzero(np.isin(validation.groups, ["cfp", "fiw"]))
+    crops, people = faces.crops[bank.rows[bank.fitted + rows]], validation.people[rows]
+    own = [np.flatnonzero(people == person) for person in np.unique(people)]
+    own = [photos for photos in own if len(photos) > 3]
+    tested = crops[np.concatenate([photos[3:] for photos in own])]
+    truth = np.repeat(range(len(own)), [len(photos) - 3 for photos in own])
+    rng, black = np.random.default_rng(0), np.interp(range(160), [70, 90], [1, 0.02])
+    lit = {
+        "As they are": tested,
+        "Half black": tested * black + rng.normal(0, 1.5, tested.shape),
+        "One lamp at 75°": [cast_shadow(c.astype("f"), rng, 1.3, ambient=0.02) for c in tested],
+    }
+    shipped = load_model(os.environ.get("EIGENFACES_MODEL"))
+    even = tuple(replace(v, settings=replace(v.settings, dim_level=0)) for v in shipped.views)
+    heading(f"Nearest / named, of {len(own)} people", *lit)
+    for label, model in (("As shipped", shipped), ("dim_level 0", replace(shipped, views=even))):
+        matcher, cells = model.matcher([model.vectors(crops[photos[:3]]) for photos in own]), []
+        for levels in lit.values():
+            matches = matcher.match(model.vectors(np.clip(levels, 0, 255).astype(np.uint8)))
+            right = np.equal([match.person for match in matches], truth)
+            named = [is_named(match.false_accept_rate) for match in matches]
+            cells.append(" / ".join(percents([right.mean(), np.mean(right & named)])))
+        row(label, *cells)
+
+
 def _cost_of_a_twin(trials, tail, choice):
     """The share of photos that lose their name when the first person is enrolled again."""
     lost = []
@@ -153,7 +184,7 @@ def _cost_of_a_twin(trials, tail, choice):
 
 
 if __name__ == "__main__":
-    parts = {"views": views, "map": linear_map, "margins": margins}
+    parts = {"views": views, "map": linear_map, "margins": margins, "light": light}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("faces", type=Path)
     parser.add_argument("work", type=Path)
