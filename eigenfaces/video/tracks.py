@@ -8,6 +8,7 @@ rest. By the union bound they add up to that rate.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,14 +24,24 @@ from eigenfaces.video.sources import Frame
 _SHORTEST = 0.19  # seconds: 0.2, with room for rounded timestamps
 _CHECKPOINT_RATIO = 5  # so they come at 0.2, 1, 5, 25... seconds
 _FIRST_SHARE = 1 / 16  # of the rate. Each checkpoint gets half the last one's, so 1/8 in all
-# A mean of unlike vectors is short, and scaled up it scores strangers high 1 / length² as often.
-_POOLING = 2.0
 
-# Cosines. One pair of different people in 10,000 reaches 0.33; blurred frames of one face, 0.7.
-_LIKE_RECENT = 0.5
+# benchmarks/video_settings.py measures the next three.
+# A mean of unlike vectors is short, and scaled up it scores strangers high 1 / length⁴ as often.
+_POOLING = 4
+# Under one pair of different people in 4,000 is this alike. Blurred frames of one face pass 0.6.
+_LIKE_RECENT = 0.4
 # A dissolve, or one face sliding over another, changes too little at a time to fail that test.
-_LIKE_FIRST = 0.25
+# About one pair of different people in 200 reaches this.
+_LIKE_FIRST = 0.1
 _MEMORY = 0.8  # the weight of earlier frames in the recent look
+
+
+def likeness(cosines: NDArray, crowd: NDArray) -> NDArray:
+    """0 at ``crowd``, a face's mean cosine with its look-alikes in the cohort, and 1 at itself.
+
+    Plain cosines run higher for children, and on another scale for each model.
+    """
+    return (cosines - crowd) / (1 - crowd)
 
 
 @dataclass(frozen=True)
@@ -104,8 +115,13 @@ class Track:
 
     def likeness(self, face: FoundFace) -> float:
         """How like this track ``face`` is, up to 1; or 0 if it may be someone else's."""
-        recent, first = (unit_length(np.array([self._recent, self._first])) @ face.vector).tolist()
+        cosines = unit_length(np.array([self._recent, self._first])) @ face.vector
+        recent, first = likeness(cosines, self._crowd).tolist()
         return recent if recent >= _LIKE_RECENT and first >= _LIKE_FIRST else 0
+
+    @cached_property
+    def _crowd(self) -> NDArray:
+        return self._engine.pipeline.model.cohort.profiles(self.face.vector[None]).means
 
     def add(self, face: FoundFace, frame: Frame, detected: FoundFace | PlacedFace | None) -> None:
         """``detected`` is what the detector made of this sighting, if it looked and found it."""
