@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from eigenfaces.steps.find.detection import choose_detector
 from eigenfaces.steps.find.finder import FaceFinder, PlacedFace, crop_face
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # arrays have no one answer to ==
 class FoundFace:
     """``box`` and the (5, 2) ``points`` are in pixels of the upright, full-size photo.
 
@@ -90,6 +91,7 @@ class Pipeline:
     ) -> Iterator[Scan]:
         """Scan photos on every core, or on a Dask cluster, yielding them in the order given."""
         scan = partial(self._scan_from, Path.cwd() if scheduler else Path(), digest)
+        photos = photos if scheduler else map(_taken_now, photos)
         return map_in_order(scan, photos, jobs=jobs, scheduler=scheduler, pickles=True)
 
     def _scan_from(self, folder: Path, digest: bool, path: PhotoSource | Photo) -> Scan:
@@ -100,6 +102,14 @@ class Pipeline:
         scan = self.scan(folder / path, digest)
         error = scan.error and scan.error.replace(str(folder / path), str(path), 1)
         return replace(scan, path=path, error=error)
+
+
+def _taken_now(source: PhotoSource | Photo) -> PhotoSource | Photo:
+    """Whoever yields an open file or a picture may close or reuse it before a worker gets to it."""
+    if not isinstance(source, str | os.PathLike | bytes):
+        with suppress(PhotoError):  # the worker meets it again, and reports it
+            return open_photo(source)
+    return source
 
 
 def each_photo(photos: Any) -> Iterable[PhotoSource]:

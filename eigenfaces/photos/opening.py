@@ -172,7 +172,8 @@ def _identify(head: bytes, label: str, suffix: str = "") -> str:
 
 def _unreadable(label: str, error: Exception) -> PhotoError:
     cause = getattr(error, "strerror", None) or str(error)
-    return PhotoError(f"{label}: {cause[:1].lower()}{cause[1:].removesuffix('.')}.")
+    cause = cause if cause.startswith("I/O") else cause[:1].lower() + cause[1:]
+    return PhotoError(f"{label}: {cause.removesuffix('.')}.")
 
 
 def _from_array(array: NDArray) -> Photo:

@@ -88,4 +88,4 @@ def _photos(X: Any) -> Iterable[PhotoSource]:
             f"Expected photos, and got an array shaped {rows.shape}. Give pictures as "
             "(photos, height, width), or as (photos, height, width, 3) in RGB."
         )
-    return rows
+    return [rows] if rows.ndim == 3 and rows.shape[-1] in (3, 4) else rows  # one picture in colour

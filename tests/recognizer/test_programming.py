@@ -14,7 +14,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 from eigenfaces import EigenfacesError, FaceEmbedder, Recognizer
-from tests.recognizer.helpers import PEOPLE, blank, photo, photos
+from tests.recognizer.helpers import PEOPLE, blank, group, photo, photos
 
 
 def test_faces_need_no_gallery(tmp_path, model):
@@ -92,3 +92,23 @@ def test_the_embedder_says_when_a_photo_has_no_face(model, caplog):
         FaceEmbedder(model, no_face="raise").transform([blank()])
     with pytest.raises(EigenfacesError, match=r"gone\.jpg"):
         FaceEmbedder(model).transform(["gone.jpg"])
+
+
+def test_a_file_may_be_closed_once_the_next_is_asked_for(recognizer):
+    def opened():
+        for person in PEOPLE * 2:
+            with photo(person, 1).open("rb") as file:
+                yield file
+
+    results = recognizer.recognize_all(opened(), jobs=2)
+    assert [result.faces[0].name for result in results] == [*PEOPLE * 2]
+
+
+def test_one_colour_array_is_one_photo(model):
+    rgb = np.asarray(Image.open(photo("s5", 1)).convert("RGB"))
+    assert FaceEmbedder(model).transform(rgb).shape == (1, model.dimensions)
+
+
+def test_a_face_can_be_found_in_its_list(recognizer):
+    faces = recognizer.faces(group((photo("s5", 1), 1), (photo("s6", 1), 1)))
+    assert faces.index(faces[1]) == 1
