@@ -5,7 +5,7 @@
 
 People are enrolled from their photos as they are; the other photos are changed before they are
 searched. --tune takes validation people in place of the album, with CFP's profiles, and prints the
-table from which steps/find/belief.py has its limits. FACES is as for data_scripts/face_sets.py.
+tables from which steps/find/belief.py has its limits. FACES is as for data_scripts/face_sets.py.
 """
 
 import argparse
@@ -45,6 +45,10 @@ def masked(rgb, face, side):
     return cv2.ellipse(rgb.copy(), oval, (150, 190, 225), -1)
 
 
+def blurred(rgb, face, side):
+    return cv2.GaussianBlur(rgb, (0, 0), eye_distance(face.points) / 8)
+
+
 def shrunk(width, rgb, face, side):
     zoom = width / max(face.box[2:])
     return cv2.resize(rgb, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
@@ -54,7 +58,8 @@ CHANGES = {
     "Lit from one side": side_lit,
     "Tilted by 25°": tilted,
     "Under a drawn mask": masked,
-    **{f"Face {width} px wide": partial(shrunk, width) for width in (50, 30, 24, 20, 16)},
+    "Out of focus": blurred,
+    **{f"Face {width} px wide": partial(shrunk, width) for width in (50, 30, 20)},
 }
 
 
@@ -90,6 +95,18 @@ def report(engine, label, people, subjects):
         named_regardless[~known],
     )
     row(label, *(f"{np.mean(share):.1%}" for share in shares))
+
+
+def look_alikes(engine, paths):
+    """Poor faces resemble each other. Two from different photos are seldom one person's."""
+    scans = list(engine.pipeline.scan_all(paths))
+    heading("FDDB's faces", "Count", "Pairs that pass at 1%")
+    for label, nameable in (("Nameable", True), ("Poor", False)):
+        kept = [[face.vector for face in scan.faces if face.nameable == nameable] for scan in scans]
+        vectors = np.array([faces[-1] for faces in kept if faces][:100])
+        first, second = np.triu_indices(len(vectors), 1)
+        _, rates = engine.pipeline.model.compare(vectors[first], vectors[second])
+        row(label, sum(map(len, kept)), f"{np.mean(rates <= 0.01):.1%}")
 
 
 def album_photos(album):
@@ -141,6 +158,7 @@ def main():
         people, paths = zip(*profiles, strict=True)
         subjects = [scan.faces[:1] for scan in engine.pipeline.scan_all(paths)]
         report(engine, f"{len(paths)} others, in profile", people, subjects)
+        look_alikes(engine, list(find_photos([arguments.tune / "train/fddb"]))[::4])
 
 
 if __name__ == "__main__":

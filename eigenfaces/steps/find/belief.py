@@ -18,7 +18,6 @@ _FIT_SHARE, _BEST_FIT = 0.15, 15  # the aligner knows only clear faces, so it ca
 
 _AGREEMENT = 0.06  # of a face's side: within this the aligner's points and YuNet's are the same
 _NAMEABLE_SIDE = 20  # pixels
-_PROFILE = 0.15  # the distance between the eyes, as a share of the side; 0.38 from the front
 
 
 def evidence(rough: float, close: float, fit: float) -> float:
@@ -37,5 +36,5 @@ def placed(
         points, box = aligned, box_around(aligned, size)
     else:
         points, box = seen.points, square_box(seen.centre, seen.side, size)
-    in_profile = np.linalg.norm(points[0] - points[1]) < _PROFILE * seen.side
-    return PlacedFace(box, points, log_odds, bool(seen.side >= _NAMEABLE_SIDE and not in_profile))
+    # What is no face to the aligner is covered, blurred or in profile, and such faces look alike.
+    return PlacedFace(box, points, log_odds, bool(seen.side >= _NAMEABLE_SIDE and fit > 0))

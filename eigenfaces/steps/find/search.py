@@ -32,6 +32,7 @@ _WORTH_A_CLOSE_LOOK = 0.5
 _STRONG = 0.8  # the aligner is asked at once
 _LOST = 0.4  # what a sighting counts for when a close look loses it
 _LUCK = 0.25  # taken off the best score of several tries
+_ASKEW = 0.15  # taken off a turned sighting, which is a hand more often than an upright one is
 _PIXELS_A_HINT = 80_000  # so that trying hints adds about a tenth to the first look
 _HINT_SIDE = 16  # pixels as seen; a smaller face that is turned leaves no hint
 
@@ -126,6 +127,7 @@ class _Search:
         closes = look_closely(self._yunet, self._views, best)
         for first, seen, close in zip(firsts, best, closes, strict=True):
             rough = max(first.score, seen.score - _LUCK)
+            rough -= _ASKEW * (round(seen.turn - upright) % 360 != 0)
             if close and close.score > seen.score - _LUCK:
                 self._take(close, rough, close.score)
             else:  # a blurred face is plainer from afar
