@@ -1,6 +1,6 @@
 """Time the whole job (decode, find, align, describe, match) beside the peers, on the same photos.
 
-    python benchmarks/speed.py [--peers PYTHON] [--shared ../shared] [--only album|large|library]
+    python benchmarks/speed.py [--peers PYTHON] [--shared ../shared] [--only album|large|cores]
 
 PYTHON is the interpreter of peers/environment.yml. Work on one thread is timed by the processor's
 clock, and two cores against one by the wall's, which needs an idle machine. Ours are medians.
@@ -87,9 +87,9 @@ def peer_seconds(python, peer, enrolled, **sets):
 def album_tables(engine, album, peers):
     folders, gallery = [album / "known", album / "strangers"], engine.gallery.path
     paths, enrolled = list(find_photos(folders)), find_people([album / "enroll"])
-    one, two = one_and_two_cores(partial(recognize, gallery, folders))
+    ours = median(recognize(gallery, folders, 1).processor for _ in range(REPEATS))
     start = median(recognize(gallery, paths[:1], 1).processor for _ in range(REPEATS))
-    each = (one.processor - start) / (len(paths) - 1)
+    each = (ours - start) / (len(paths) - 1)
 
     heading(
         f"{len(paths)} album photos",
@@ -99,16 +99,12 @@ def album_tables(engine, album, peers):
         "Ours is faster",
         "Without start-up",
     )
-    row("eigenfaces", f"{start:.2f} s", f"{1e3 * each:.1f} ms", f"{one.processor:.1f} s", "", "")
+    row("eigenfaces", f"{start:.2f} s", f"{1e3 * each:.1f} ms", f"{ours:.1f} s", "", "")
     for peer in ("OpenCV LBPH", "dlib") if peers else ():
         theirs = peer_seconds(peers, peer, enrolled, album=paths)
         whole, photo = sum(theirs.values()), theirs["album"] / len(paths)
         times = f"{theirs['start-up']:.2f} s", f"{1e3 * photo:.1f} ms", f"{whole:.1f} s"
-        row(peer, *times, f"{whole / one.processor:.1f}×", f"{photo / each:.1f}×")
-
-    heading("Whole command", "One core", "Two cores", "Faster", "Processor time, two to one")
-    ratios = f"{one.wall / two.wall:.2f}×", f"{two.processor / one.processor:.2f}"
-    row("Album", f"{one.wall:.1f} s", f"{two.wall:.1f} s", *ratios)
+        row(peer, *times, f"{whole / ours:.1f}×", f"{photo / each:.1f}×")
     steps_table(engine, {"Album": paths[::5]})
 
 
@@ -180,7 +176,7 @@ def large_tables(engine, jpegs, heics):
     steps_table(engine, {"12-megapixel JPEG, the mix": jpegs})
 
 
-def library_table(jpegs, heics, folder):
+def library_mix(jpegs, heics, folder):
     """Of 24 photos, 20 are 12-megapixel JPEGs, 2 are HEIC and 2 are of 2 megapixels."""
     smaller = [path.with_stem(f"small {path.stem}") for path in jpegs[:2]]
     for path, small in zip(jpegs, smaller, strict=False):
@@ -191,25 +187,34 @@ def library_table(jpegs, heics, folder):
         # A scan would search copies only once. HEIC passes over a "free" box, and JPEG any ending.
         ending = (8 + number).to_bytes(4) + b"free" + bytes(number)
         (folder / f"{number}{path.suffix}").write_bytes(path.read_bytes() + ending)
-    runs = one_and_two_cores(partial(first_scan, folder))
-    heading(f"A first scan of {len(paths)} photos", "A photo", f"{LIBRARY:,} photos")
-    for label, run in zip(("One core", "Two cores"), runs, strict=True):
-        each = run.wall / len(paths)
-        row(label, f"{1e3 * each:.0f} ms", f"{each * LIBRARY / 3600:.1f} hours")
+    return folder
+
+
+def cores_tables(engine, album, library):
+    folders, count = [album / "known", album / "strangers"], len(list(find_photos([library])))
+    works = {
+        "`recognize` on the album": partial(recognize, engine.gallery.path, folders),
+        f"`library scan` on {count} photos": partial(first_scan, library),
+    }
+    heading("Whole command", "One core", "Two cores", "Faster", "Processor time, two to one")
+    for label, work in works.items():
+        one, two = one_and_two_cores(work)
+        ratios = f"{one.wall / two.wall:.2f}×", f"{two.processor / one.processor:.2f}"
+        row(label, f"{one.wall:.1f} s", f"{two.wall:.1f} s", *ratios)
+    row(f"So {LIBRARY:,} photos", *(f"{r.wall / count * LIBRARY / 3600:.1f} h" for r in (one, two)))
 
 
 def main():
     parser = argparse.ArgumentParser(description="Time recognition beside the peers.")
     parser.add_argument("--peers", type=Path, help="the peers' Python interpreter")
     parser.add_argument("--shared", type=Path, default=Path(__file__).parents[2] / "shared")
-    parser.add_argument("--only", choices=("album", "large", "library"))
+    parser.add_argument("--only", choices=("album", "large", "cores"))
     arguments = parser.parse_args()
     album, only = arguments.shared / "faces/album", arguments.only
 
     with tempfile.TemporaryDirectory() as scratch, one_thread_each():
         engine = Engine(Path(scratch, "gallery"), model="shipped")
-        if only != "library":
-            list(engine.enroller().files(find_people([album / "enroll"])))
+        list(engine.enroller().files(find_people([album / "enroll"])))
         if only in (None, "album"):
             album_tables(engine, album, arguments.peers)
         if only != "album":
@@ -217,8 +222,8 @@ def main():
             heics = [as_heic(path) for path in jpegs[:2]]
         if only in (None, "large"):
             large_tables(engine, jpegs, heics)
-        if only in (None, "library"):
-            library_table(jpegs, heics, Path(scratch, "library"))
+        if only in (None, "cores"):
+            cores_tables(engine, album, library_mix(jpegs, heics, Path(scratch, "library")))
 
 
 if __name__ == "__main__":

@@ -30,9 +30,9 @@ def test_every_face_is_found_and_named(shared, ada, file, count):
     assert [face["name"] for face in result["faces"]] == ["Ada"] * count
 
 
-def test_a_masked_face_is_one_face(shared, ada):
+def test_a_masked_face_is_one_unknown_face(shared, ada):
     (result,) = run_json("recognize", shared / "hard-cases/mask.jpg", "--gallery", ada)
-    assert len(result["faces"]) == 1
+    assert [face["name"] for face in result["faces"]] == [None]
 
 
 def test_a_face_too_small_to_name_is_reported_as_unknown(here):

@@ -11,7 +11,7 @@ from eigenfaces.steps.align.crop import box_around, square_box
 from eigenfaces.steps.find.placed import CONVINCING, PlacedFace
 from eigenfaces.steps.find.yunet import Sighting
 
-_EVEN_ODDS = 0.64  # the score at which a face is reported
+_EVEN_ODDS = 0.68  # the score at which a face is reported
 _SLOPE = 20  # log-odds for a unit of score
 _ROUGH_SHARE = 0.65  # the first look sees more of the surroundings, so it counts for more
 _FIT_SHARE, _BEST_FIT = 0.15, 15  # the aligner knows only clear faces, so it can only add belief

@@ -3,6 +3,7 @@
 The scores and sizes were set by trial. ``benchmarks/finding.py`` shows what they achieve.
 """
 
+import math
 from collections import Counter
 
 import numpy as np
@@ -34,6 +35,7 @@ _LOST = 0.4  # what a sighting counts for when a close look loses it
 _LUCK = 0.25  # taken off the best score of several tries
 _ASKEW = 0.15  # taken off a turned sighting, which is a hand more often than an upright one is
 _PIXELS_A_HINT = 80_000  # so that trying hints adds about a tenth to the first look
+_CHEAP = 500_000  # pixels; a smaller photo that leaves a doubt is swept again, at full size
 _HINT_SIDE = 16  # pixels as seen; a smaller face that is turned leaves no hint
 
 _TURNS, _TILTS = (90, 180, 270), (-40, 40)  # degrees anticlockwise; YuNet copes with about 25
@@ -60,6 +62,7 @@ class _Search:
     ) -> None:
         self._yunet, self._aligner, self._photo = yunet, aligner, photo
         self._views = Views(photo, smallest)
+        self._may_enlarge = second_look and smallest > _TINY and math.prod(photo.size) < _CHEAP
         self._turns = _TURNS if second_look else ()
         self._tilts = _TILTS if second_look else ()
         self._clear_turns: Counter[int] = Counter()  # how many clear faces stand each way up
@@ -78,6 +81,10 @@ class _Search:
                     likely.append(seen.moved(back))
         likely = self._new(sorted(likely, key=lambda seen: -seen.score))
         doubtful = self._take_the_clear(likely)
+        if doubtful and self._may_enlarge:
+            self._views, self._may_enlarge = Views(self._photo, _TINY), False
+            self.sweep(turn)
+            return
         hints.sort(key=lambda hint: -hint[0].score)
         doubtful += [seen.moved(back) for seen, back in hints[: 1 + area // _PIXELS_A_HINT]]
         self._follow(doubtful, turn)

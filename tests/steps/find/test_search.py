@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 from eigenfaces import Box, EigenfacesError
 from eigenfaces.model import load_model
@@ -112,6 +112,11 @@ def test_a_dark_or_masked_face_is_found_where_it_is(finder, person):
     for changed in (dark, picture):
         (face,) = finder.find(open_photo(changed))
         assert np.abs(face.points[:2] - plain.points[:2]).max() < 0.25 * eyes
+
+
+def test_a_face_far_out_of_focus_is_found_but_is_not_nameable(finder):
+    picture = scene((300, 300), ("s5", 110, (150, 150))).filter(ImageFilter.GaussianBlur(7))
+    assert [face.nameable for face in finder.find(open_photo(picture))] == [False]
 
 
 def test_small_faces_are_found_once_all_along_a_panorama(finder):
