@@ -27,7 +27,9 @@ def training_caution(pipeline: Pipeline, tested: Sequence[Path]) -> str | None:
     for path in tested:
         with suppress(PhotoError):
             seen += open_photo(path).digest[:length] in digests
-    if not seen:
+    # Digests this short agree by chance now and then, so a hundred times that many are let pass.
+    # With 20,000 training photos, that is under one in 2,000 of those tested.
+    if seen <= 100 * len(tested) * len(digests) / 16**length:
         return None
     return (
         f"This model was trained on {seen:,} of the {len(tested):,} photos tested, so {_FLATTERED}"

@@ -42,7 +42,9 @@ class Space:
 
     def row(self, picture: PhotoSource) -> NDArray:
         """A picture like those that were fitted, as it is: no face is looked for."""
-        if not isinstance(picture, np.ndarray):
+        if isinstance(picture, np.ndarray | list | tuple):
+            picture = np.asarray(picture)
+        else:
             photo = open_photo(picture)
             if np.abs(self.basis.mean).max() <= 1:
                 raise ValueError(

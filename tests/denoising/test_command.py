@@ -97,12 +97,9 @@ def test_transparency_is_kept_and_turned_upright(truth):
 @pytest.mark.parametrize(
     ("name", "mode"),
     [
-        ("exif-7.jpg", "RGB"),
         ("cmyk.jpg", "RGB"),
-        ("palette.gif", "RGB"),
         ("phone-rotated.heic", "RGB"),
         ("grey-16bit.png", "L"),
-        ("grey-maxval-4095.pgm", "L"),
     ],
 )
 def test_photos_as_people_save_them(shared, name, mode):

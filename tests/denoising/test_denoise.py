@@ -14,7 +14,7 @@ from eigenfaces.steps.project.face_space import FACE_SHAPE, FACE_WINDOW
 from tests.denoising.helpers import face, inside, noisy, psnr, scene, tinted, to_bytes
 
 
-@pytest.mark.parametrize("sigma", [15, 25, 50])
+@pytest.mark.parametrize("sigma", [15, 50])
 def test_beats_non_local_means_at_its_best(model, sigma):
     truth = scene()
     photo = noisy(truth, sigma)

@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import os
 import shutil
 from dataclasses import replace
@@ -127,6 +128,20 @@ def test_with_one_component_people_tie_and_every_place_is_still_filled(tmp_path)
     assert any("only +1 or −1" in caution for caution in result.cautions)
     assert all(one.right == (one.nearest == one.person) for one in result.attempts.known)
     assert result.attempts.among_nearest(5).value >= 5 / result.people
+
+
+def test_it_warns_of_the_tested_photos_that_the_model_was_trained_on(tmp_path):
+    folder, shipped = album(tmp_path / "album"), load_model()
+    seen = [folder / "enroll" / FIRST / "1.png", *(folder / "known" / FIRST).iterdir()]
+    digests = [hashlib.sha256(path.read_bytes()).hexdigest()[:8] for path in seen]
+
+    def cautions(**metadata):
+        model = replace(shipped, metadata=metadata)
+        return " ".join(identify(Pipeline(model), folder_splits(folder)).cautions)
+
+    assert "was trained on 2 of the 8 photos tested" in cautions(photo_digests=digests)
+    assert "trained on" not in cautions(photo_digests=digests[:1])
+    assert "does not record which 30 photos" in cautions(photos=30)
 
 
 def test_someone_who_cannot_be_enrolled_is_missed_every_time(tmp_path):

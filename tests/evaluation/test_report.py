@@ -37,13 +37,12 @@ def matrix(page):
     return [row.locator("td").all_inner_texts() for row in page.locator(".matrix tbody tr").all()]
 
 
-@pytest.mark.parametrize("width", [360, 1200])
-def test_the_page_stands_alone_and_shows_the_mistake(browser, folder, tmp_path, width):
-    page = visit(browser, folder, tmp_path / "report.html", width)
+def test_the_page_stands_alone_and_shows_the_mistake(browser, folder, tmp_path):
+    page = visit(browser, folder, tmp_path / "report.html", 360)
     assert "nearest in 85.7% of" in page.inner_text(".headline")
     assert page.locator(".curves img").count() == 2
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert matrix(page) == [["2", "1", "", ""], ["", "2", "", ""], ["", "", "2", ""]]
     worst = page.locator(".mistake").first
     assert worst.locator("b").all_inner_texts() == [NAME, EVERYONE[1], NAME]

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from eigenfaces.datasets import mnist
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -52,9 +54,14 @@ def test_digits(run):
     assert_drawn("digits.png")
 
 
-def test_mnist(run, shared):
-    scores = re.findall(r"(.+): (\S+) in", run("mnist.py", shared / "mnist"))
-    assert scores == [("784 pixels", "96.9%"), ("100 components", "97.3%")]
+def test_mnist(run, shared, monkeypatch):
+    """On the first 3,000 training digits and 500 test digits, since all take half a minute."""
+    whole = mnist.load_mnist(shared / "mnist")
+    part = mnist.Mnist(*(one[:3000] for one in whole[:2]), *(one[:500] for one in whole[2:]))
+    monkeypatch.setattr(mnist, "load_mnist", lambda folder: part)
+    scores = dict(re.findall(r"(.+): (\S+)% in", run("mnist.py")))
+    assert list(scores) == ["784 pixels", "100 components"]
+    assert 85 < float(scores["784 pixels"]) <= float(scores["100 components"]) + 1
 
 
 def test_mnist_says_how_to_get_its_data(run, tmp_path):

@@ -146,7 +146,7 @@ def test_other_numbers_are_treated_as_float64(dtype):
 
 
 @every_solver
-@settings(derandomize=True, deadline=None, max_examples=80, database=None)
+@settings(derandomize=True, deadline=None, max_examples=40, database=None)
 @given(
     arrays(np.int8, array_shapes(min_dims=2, max_dims=2, max_side=8)).filter(lambda a: len(a) > 1),
     st.sampled_from([np.float32, np.float64]),

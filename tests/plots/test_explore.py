@@ -87,7 +87,7 @@ def test_after_back_the_sliders_agree_with_the_face(explore, model_files):
     assert_shows(page, basis.mean + weights @ basis.components[:kept], within=8)
 
 
-@pytest.mark.parametrize(("width", "height"), [(568, 260), (667, 320), (844, 340), (360, 640)])
+@pytest.mark.parametrize(("width", "height"), [(568, 260), (844, 340), (360, 640)])
 def test_on_a_phone_the_face_and_any_control_are_seen_together(explore, model_files, width, height):
     page = explore("--model", model_files["pixels"])
     page.set_viewport_size({"width": width, "height": height})

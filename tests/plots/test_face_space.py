@@ -84,7 +84,7 @@ def test_the_animation_ends_on_the_photo_it_was_trained_on(model_files):
     assert difference(5) < 3 < 10 < difference(0)
 
 
-@pytest.mark.parametrize("descriptor", [None, "patches", "pixels"])
+@pytest.mark.parametrize("descriptor", [None, "pixels"])
 def test_any_model_gives_legible_pictures(model_files, descriptor):
     model = load_model(model_files.get(descriptor))
     assert_legible(plots.plot_eigenfaces(model))

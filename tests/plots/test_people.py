@@ -4,7 +4,6 @@ import itertools
 
 import numpy as np
 import pytest
-from matplotlib.text import Text
 from sklearn.decomposition import PCA
 
 from eigenfaces import Box, EigenfacesError, Recognizer, plots
@@ -97,8 +96,9 @@ def test_the_map_is_scikit_learns_pca_of_the_photos(five_people, monkeypatch):
     assert set(PEOPLE) < set(texts(figure))
 
 
-@pytest.mark.parametrize("descriptor", [None, "pixels"])
-@pytest.mark.parametrize("counts", [[1], [3], [1, 1]])
+@pytest.mark.parametrize(
+    ("descriptor", "counts"), [(None, [1]), ("pixels", [3]), ("pixels", [1, 1])]
+)
 def test_the_smallest_galleries_can_be_drawn(tmp_path, model_files, descriptor, counts):
     recognizer = Recognizer(tmp_path / "small.gallery", model=model_files.get(descriptor))
     for person, count in zip(PEOPLE, counts, strict=False):
@@ -130,23 +130,20 @@ def test_a_crowd_gets_a_dot_each_and_thumbnails_that_do_not_overlap(tmp_path, mo
     assert_legible(figure)
 
 
-@pytest.mark.parametrize(
-    ("name", "drawn"),
-    [
-        ("A$AP $\\x$", "A$AP $\\x$"),
-        ("Zoe\u0308 Đặng", "Zoë Đặng"),
-        ("<b>--&_^{", "<b>--&_^{"),
-        ("A\x1b[0m\nB", "A\\x1b[0m\\nB"),
-        ("A \u0378", "A \\u0378"),  # unassigned, so in no font
-    ],
-)
-def test_names_are_drawn_as_typed(tmp_path, shipped, name, drawn):
-    recognizer = Recognizer(tmp_path / "odd.gallery", model=shipped)
-    recognizer.enroll(name, PROBE)
+def test_names_are_drawn_as_typed(tmp_path, shipped):
+    names = {
+        "A$AP $\\x$": "A$AP $\\x$",
+        "Zoe\u0308 Đ\u0378": "Zoë Đ\\u0378",  # the last is unassigned, so in no font
+        "<b>--&_^{": "<b>--&_^{",
+        "A\x1b[0m\nB": "A\\x1b[0m\\nB",
+    }
+    recognizer = Recognizer(":memory:", model=shipped)
+    for name, person in zip(names, PEOPLE, strict=False):
+        recognizer.enroll(name, photos(person, 1))
     gallery = recognizer.gallery
     for figure in (plots.plot_map(shipped, gallery), plots.plot_match(shipped, gallery, PROBE)):
-        (text,) = figure.findobj(lambda one: isinstance(one, Text) and one.get_text() == drawn)
-        assert not text.get_parse_math()
+        assert set(names.values()) < set(texts(figure))
+        assert not any(text.get_parse_math() for text in figure.texts)
         figure.savefig(tmp_path / "odd.svg")
 
 
