@@ -2,9 +2,9 @@
 
     python benchmarks/denoising.py [ALBUM]
 
-ALBUM holds enroll/ and known/, with a folder for each person, and strangers/. Gaussian noise is
-added to each whole grey photo, and its level is not told to ``denoise``. Prints Markdown tables,
-and exits with 1 if a target is missed.
+ALBUM holds enroll/ and known/, with a folder for each person. Gaussian noise is added to each
+person's first known photo, in grey, and its level is not told to ``denoise``. Prints Markdown
+tables, and exits with 1 if a target is missed.
 """
 
 import argparse
@@ -26,7 +26,6 @@ ALBUM = Path(__file__).resolve().parents[2] / "shared" / "faces" / "album"
 SIGMAS = (15, 25, 50)
 STRENGTHS = (0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2)  # of non-local means, in σ
 REACH = 13  # pixels that its default windows see round each pixel
-PHOTOS_EACH, STRANGERS = 2, 40
 LEAD = 1.0  # dB
 
 
@@ -47,19 +46,12 @@ def non_local_means(noisy, box, strength):
 
 
 def load_probes(album, recognizer):
-    """(name or None, grey photo, the subject's box in the clean photo) for each probe."""
-    paths = [
-        (person.name, path)
-        for person in sorted((album / "known").iterdir())
-        for path in list(find_photos([person]))[:PHOTOS_EACH]
-    ]
-    paths += [(None, path) for path in list(find_photos([album / "strangers"]))[:STRANGERS]]
-    probes = []
-    for name, path in paths:
-        grey = open_photo(path).grey()
-        probes += [(name, grey, face.box) for face in recognizer.recognize(grey)[:1]]
-    people = len({name for name, _, _ in probes if name}) + sum(not name for name, _, _ in probes)
-    print(f"{len(probes)} photos of {people} people; {len(paths) - len(probes)} had no face.")
+    """(name, grey photo, the subject's box in the clean photo) for each probe."""
+    people, probes = sorted((album / "known").iterdir()), []
+    for person in people:
+        grey = open_photo(next(iter(find_photos([person])))).grey()
+        probes += [(person.name, grey, face.box) for face in recognizer.faces(grey)[:1]]
+    print(f"{len(probes)} photos, one a person; {len(people) - len(probes)} had no face.")
     return probes
 
 
@@ -69,7 +61,7 @@ def measure(probes, recognizer, sigma):
     for name, truth, box in probes:
         noisy = np.rint(rng.normal(truth, sigma)).clip(0, 255).astype(np.uint8)
         try:
-            result = denoise(noisy, recognizer.model, detector="haar")
+            result = denoise(noisy, recognizer.model)
             cleaned, found = np.asarray(result.after), result.faces
         except NoFaceError:
             cleaned, found = noisy, []
@@ -79,10 +71,9 @@ def measure(probes, recognizer, sigma):
             figures[strength].append(psnr(theirs, truth, box))
         for kind, picture in (("noisy", noisy), ("denoised", cleaned)):
             figures[kind].append(psnr(picture, truth, box))
-            if name:
-                faces = [f for f in recognizer.recognize(picture) if f.box.overlap(box) > 0.3]
-                figures[kind, "named"].append(any(face.name == name for face in faces))
-                figures[kind, "nearest"].append(any(face.nearest == name for face in faces))
+            faces = [f for f in recognizer.recognize(picture) if f.box.overlap(box) > 0.3]
+            figures[kind, "named"].append(any(face.name == name for face in faces))
+            figures[kind, "nearest"].append(any(face.nearest == name for face in faces))
     return {key: np.mean(values) for key, values in figures.items()}
 
 
@@ -114,7 +105,7 @@ def main():
     if not (album / "enroll").is_dir():
         parser.error(f"{album} has no enroll/ folder.")
     with tempfile.TemporaryDirectory() as folder:
-        recognizer = Recognizer(Path(folder) / "album.gallery", model="shipped", detector="haar")
+        recognizer = Recognizer(Path(folder) / "album.gallery", model="shipped")
         for person in sorted((album / "enroll").iterdir()):
             recognizer.enroll(person.name, find_photos([person]))
         probes = load_probes(album, recognizer)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from eigenfaces.base.errors import PhotoError
 from eigenfaces.evaluation.pairs import PairResults
+from eigenfaces.model.parts import DIGEST_LENGTH, PHOTO_DIGESTS
 from eigenfaces.photos import open_photo
 from eigenfaces.pipeline import Pipeline
 
@@ -16,20 +17,18 @@ _FLATTERED = "the figures flatter it. Test it on photos that it has not seen."
 def training_caution(pipeline: Pipeline, tested: Sequence[Path]) -> str | None:
     """A model records the start of each training photo's SHA-256, so a changed copy is missed."""
     metadata = pipeline.model.metadata
-    if not (digests := set(metadata.get("photo_digests", ()))):
-        if metadata.get("dataset") == "lfw":
-            return None
+    if not (digests := set(metadata.get(PHOTO_DIGESTS, ()))):
         return (
             f"This model does not record which {metadata.get('photos', 0):,} photos it was trained "
             f"on. If any are tested here, {_FLATTERED}"
         )
-    seen, length = 0, len(next(iter(digests)))
+    seen = 0
     for path in tested:
         with suppress(PhotoError):
-            seen += open_photo(path).digest[:length] in digests
+            seen += open_photo(path).digest[:DIGEST_LENGTH] in digests
     # Digests this short agree by chance now and then, so a hundred times that many are let pass.
     # With 20,000 training photos, that is under one in 2,000 of those tested.
-    if seen <= 100 * len(tested) * len(digests) / 16**length:
+    if seen <= 100 * len(tested) * len(digests) / 16**DIGEST_LENGTH:
         return None
     return (
         f"This model was trained on {seen:,} of the {len(tested):,} photos tested, so {_FLATTERED}"

@@ -38,9 +38,10 @@ class Centred:
             yield columns, self._centre(self.rows[:, columns], self.mean[columns])
 
     def sum_of_squares(self) -> float:
-        return sum(
-            float(np.vecdot(block, block).sum(dtype=np.float64)) for block in self.row_blocks()
-        )
+        # Small blocks, so that each is still in the processor's cache when it is squared.
+        parts = _slices(*self.shape, fewest=32)
+        blocks = (self._centre(self.rows[rows], self.mean) for rows in parts)
+        return sum(float(np.vecdot(block, block).sum(dtype=np.float64)) for block in blocks)
 
     def _centre(self, rows: NDArray, mean: NDArray) -> NDArray:
         if rows.dtype == self.dtype == np.float32:
@@ -97,7 +98,7 @@ def check_spread(spread: float, dtype: np.dtype) -> None:
         )
 
 
-def _slices(count: int, length: int) -> Iterator[slice]:
+def _slices(count: int, length: int, fewest: int = 512) -> Iterator[slice]:
     """Cut ``count`` lines of ``length`` values into blocks that BLAS takes at full speed."""
-    step = max(512, 2**14 // length)
+    step = max(fewest, 2**14 // length)
     return (slice(start, start + step) for start in range(0, count, step))

@@ -95,7 +95,8 @@ def test_any_model_gives_legible_pictures(model_files, descriptor):
             plots.plot_patches(model)
     else:
         figure = plots.plot_patches(model)
-        filters = [picture for picture in pictures(figure) if picture.shape == (5, 5)]
+        shapes = {view.filters.shape[1:] for view in model.views}
+        filters = [picture for picture in pictures(figure) if picture.shape in shapes]
         assert len(filters) == sum(len(view.filters) for view in model.views)
         assert all(np.abs(one - 127.5).max() == pytest.approx(127.5) for one in filters)
         assert_legible(figure)
