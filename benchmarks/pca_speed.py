@@ -14,7 +14,6 @@ from statistics import geometric_mean
 
 import numpy as np
 from PIL import Image
-from scipy.linalg import svdvals
 from sklearn.decomposition import PCA as TheirPCA
 from tables import heading, row
 
@@ -54,6 +53,13 @@ def peak_megabytes(pca, rows):
     return peak / 1e6
 
 
+def exact_variances(rows):
+    """By LAPACK in float64, whose error is a billionth of float32's."""
+    centred = rows - rows.mean(axis=0, dtype=np.float64)
+    square = centred @ centred.T if len(rows) < rows.shape[1] else centred.T @ centred
+    return np.linalg.eigvalsh(square)[::-1] / (len(rows) - 1)
+
+
 def worst_error(pca, exact):
     return np.abs(pca.explained_variance_ / exact[: pca.n_components_] - 1).max()
 
@@ -68,7 +74,7 @@ def main():
     speedups, lean_and_exact = [], True
     for count, size in CASES:
         rows = faces(count, size)
-        exact = svdvals(rows - rows.mean(axis=0, dtype=np.float64)) ** 2 / (count - 1)
+        exact = exact_variances(rows)
         for wanted in (150, 0.95):
             pair = PCA(wanted), TheirPCA(wanted)
             memory = [peak_megabytes(pca, rows) for pca in pair]  # also warms both up
