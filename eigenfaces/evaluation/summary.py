@@ -25,7 +25,8 @@ _CENTRE_NOTE = (
 )
 _VIEW_1_NOTE = (
     f"The threshold is the score that {VIEW_1_RATE:.0%} of pairs of the model's reference "
-    "strangers reach. That rate was fixed beforehand, not tuned on these pairs."
+    "strangers reach, plus the margin that verify adds. That rate was fixed beforehand, not tuned "
+    "on these pairs."
 )
 _VIEW_2_NOTE = (
     "For each fold, the projection and the cohort are fitted to the people of eight other folds, "

@@ -39,7 +39,7 @@ class Centred:
 
     def sum_of_squares(self) -> float:
         # Small blocks, so that each is still in the processor's cache when it is squared.
-        parts = _slices(*self.shape, fewest=32)
+        parts = _slices(len(self.rows), len(self.mean), fewest=32)
         blocks = (self._centre(self.rows[rows], self.mean) for rows in parts)
         return sum(float(np.vecdot(block, block).sum(dtype=np.float64)) for block in blocks)
 
