@@ -1,17 +1,16 @@
 """How well the library groups and finds the test people, beside dlib. Prints Markdown tables.
 
-    python benchmarks/grouping.py FACES --peers peers-env/bin/python [--cache DIR] [--sets LFW ...]
+    python benchmarks/grouping.py FACES CACHE --peers peers-env/bin/python [--sets LFW ...]
 
 FACES holds lfw_home/, and test/ with cfp/ and fiw/. Each set is shuffled into one folder and
 scanned at the defaults. A photo is scored by its subject, and one in which no face is found counts
-as a group of its own.
+as a group of its own. CACHE is a folder to keep the scans and dlib's vectors in.
 """
 
 import argparse
 import json
 import random
 import subprocess
-import tempfile
 from collections import Counter
 from pathlib import Path
 
@@ -21,8 +20,19 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from tables import heading, row
 
 from eigenfaces import Library
+from eigenfaces.model import load_model
+from eigenfaces.photos import open_photo
+from eigenfaces.pipeline import Pipeline
+from eigenfaces.steps.align.crop import cut_crop
+from eigenfaces.storage.index import Index
 
 FAMILIES, NAMED = 15, 20
+TEACHER = Path(__file__).parents[1] / "data_scripts" / "teacher.py"
+# How dlib's own example groups faces.
+WHISPERS = """
+import dlib, json, sys
+print(dlib.chinese_whispers_clustering([dlib.vector(row) for row in json.load(sys.stdin)], 0.5))
+"""
 
 
 def collections(faces, shared):
@@ -41,12 +51,19 @@ def collections(faces, shared):
 
 
 def scanned(photos, folder):
-    """A library of links to the photos, each named by its place in ``photos``."""
-    (folder / "photos").mkdir()
-    for place, number in enumerate(random.Random(0).sample(range(len(photos)), len(photos))):
-        link = folder / "photos" / f"{place:05}-{number}{photos[number].suffix}"
-        link.symlink_to(photos[number].resolve())
-    library = Library(folder / "people.gallery")
+    """A library of links to the photos, each named by its place in ``photos``.
+
+    An earlier run's search is kept, but not its names or groups.
+    """
+    if not folder.exists():
+        (folder / "photos").mkdir(parents=True)
+        for place, number in enumerate(random.Random(0).sample(range(len(photos)), len(photos))):
+            link = folder / "photos" / f"{place:05}-{number}{photos[number].suffix}"
+            link.symlink_to(photos[number].resolve())
+    (gallery := folder / "people.gallery").unlink(missing_ok=True)
+    with Index(gallery).file.writing() as db:
+        db.execute("DELETE FROM arrays")
+    library = Library(gallery)
     library.scan(folder / "photos")
     return library
 
@@ -77,23 +94,47 @@ def score_naming(library, people):
     return len(names), sum(right) / wanted, 1 - np.mean(right)
 
 
+def dlib_vectors(python, photos, file):
+    """By path, for each photo in which we find a face. dlib is given our crop of the subject."""
+    kept = np.load(file) if file.exists() else {"paths": [], "vectors": []}
+    vectors, crops = dict(zip(map(Path, kept["paths"]), kept["vectors"], strict=True)), {}
+    finder = Pipeline(load_model()).finder
+    for path in set(photos) - set(vectors):
+        for face in finder.find(photo := open_photo(path))[:1]:
+            planes = np.ascontiguousarray(photo.colour(1).transpose(2, 0, 1))
+            crops[path] = np.dstack([cut_crop(plane, face.points) for plane in planes])
+    if crops:
+        given, made = file.with_name("crops.npy"), file.with_name("vectors.npy")
+        np.save(given, list(crops.values()))
+        subprocess.run([python, TEACHER, given, made], check=True)
+        vectors.update(zip(crops, np.load(made), strict=True))
+        np.savez(file, paths=list(map(str, vectors)), vectors=list(vectors.values()))
+    return {path: vectors[path] for path in photos if path in vectors}
+
+
 def score_dlib(python, photos, people, file):
     """At its own example's setting, and by average linkage at the best threshold for this set."""
-    if not file.exists():
-        script, paths = Path(__file__).parent / "peers/describe.py", json.dumps([*map(str, photos)])
-        subprocess.run([python, script, file], input=paths, text=True, check=True)
-    peer = np.load(file)
-    tree = linkage(peer["vectors"], "average")
-    tried = [bcubed(people, fcluster(tree, cut, "distance")) for cut in np.arange(0.3, 0.7, 0.01)]
-    return bcubed(people, peer["groups"]), max(tried, key=lambda scores: scores[2])
+    found = dlib_vectors(python, photos, file)
+    vectors = np.array(list(found.values()))
+
+    def score(labels):
+        label_of = dict(zip(found, labels, strict=True))
+        return bcubed(people, [label_of.get(path, -1 - n) for n, path in enumerate(photos)])
+
+    whispers = subprocess.check_output(
+        [python, "-c", WHISPERS], input=json.dumps(vectors.tolist()), text=True
+    )
+    tree = linkage(vectors, "average")
+    tried = [score(fcluster(tree, cut, "distance")) for cut in np.arange(0.3, 0.7, 0.01)]
+    return score(json.loads(whispers)), max(tried, key=lambda scores: scores[2])
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("faces", type=Path)
+    parser.add_argument("cache", type=Path)
     parser.add_argument("--shared", type=Path, default=Path("../shared"), help="ORL, LFW's lists")
     parser.add_argument("--peers", required=True, metavar="PYTHON", help="the peers' interpreter")
-    parser.add_argument("--cache", type=Path, help="a folder to keep dlib's vectors in")
     parser.add_argument("--sets", nargs="+", default=["LFW", "CFP", "FIW", "ORL"])
     options = parser.parse_args()
     sets, naming = collections(options.faces, options.shared), {}
@@ -102,8 +143,8 @@ def main():
     for title in options.sets:
         photos = sets[title]
         people = np.array([photo.parent.name for photo in photos])
-        with tempfile.TemporaryDirectory() as folder, scanned(photos, Path(folder)) as library:
-            kept = (options.cache or Path(folder)) / f"dlib-{title}.npz"
+        with scanned(photos, options.cache / title) as library:
+            kept = options.cache / "dlib.npz"
             scores = score_groups(library, people), *score_dlib(options.peers, photos, people, kept)
             cells = (" / ".join(f"{score:.1f}" for score in three) for three in scores)
             row(title, len(photos), len(set(people)), *cells)

@@ -6,11 +6,14 @@ first   a first scan of real photos beside `recognize`, and the index's size
 large   made-up faces, two to a photo: grouping, searching, and a scan that finds nothing changed.
         It takes 2 GB of disk
 
-Times are of whole processes, the least of several that take turns.
+Times are the processor's, for whole processes: the least of several that take turns.
 """
 
 import argparse
 import os
+import resource
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -38,12 +41,23 @@ def command(gallery, *arguments):
     return "-m", "eigenfaces", *arguments, "--gallery", gallery
 
 
+def processor_time():
+    """Of every process that this one has run so far."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def timed(arguments):
+    before = processor_time()
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+    return processor_time() - before
+
+
 def in_turns(*commands, before=lambda: None, turns=3):
     """The least seconds of each command."""
     times = []
     for _ in range(turns):
         before()
-        times.append([measure(one)[0] for one in commands])
+        times.append([timed(one) for one in commands])
     return np.min(times, axis=0)
 
 
@@ -78,8 +92,9 @@ def unchanged(catalogue, root):
 
 
 def grouped(gallery):
-    seconds, megabytes = measure(("-c", REGROUP, gallery))
-    return f"{seconds:.1f} s", f"{megabytes:,.0f} MB"
+    before = processor_time()
+    _, megabytes = measure(("-c", REGROUP, gallery))
+    return f"{processor_time() - before:.1f} s", f"{megabytes:,.0f} MB"
 
 
 def large(folder, options):

@@ -5,8 +5,9 @@
 FACES holds lfw_home/, and train/ with cfp/, fiw/ and fgnet/. CACHE is a folder to keep the crops
 and vectors in. Each table varies one setting, and keeps the others as they are.
 
-No set comes from one camera, so two stand in for that. "Tight" is CFP cut close, small and grey.
-"Camera" is CFP with one vector added to every face's, which makes everyone more alike.
+No set comes from one camera, so three stand in for that. "Tight" is CFP cut close, small and grey.
+"Camera" is CFP with one vector added to every face's, which makes everyone more alike. "Sitting"
+also adds each person's mean, as if their photos were taken within minutes.
 """
 
 import argparse
@@ -23,7 +24,7 @@ from synthetic_library import insert
 from tables import heading, row
 
 from eigenfaces import Library
-from eigenfaces.library import likeness, people, thresholds
+from eigenfaces.library import likeness, linkage, people, thresholds
 from eigenfaces.library.grouping import Faces, group
 from eigenfaces.model import load_model
 from eigenfaces.pipeline import Pipeline
@@ -79,6 +80,9 @@ def load_sets(faces, cache, model):
     sets["All"] = Set(*map(np.concatenate, zip(*list(sets.values())[:-1], strict=True)))
     camera = CAMERA * unit_length(sets["LFW"].vectors[::250].sum(axis=0))
     sets["Camera"] = sets["CFP"]._replace(vectors=unit_length(sets["CFP"].vectors + camera))
+    who, vectors, poor = sets["CFP"]
+    means = unit_length((who[:, None] == who).astype(np.float32) @ vectors)
+    sets["Sitting"] = Set(who, unit_length(unit_length(vectors + means) + camera), poor)
     return sets
 
 
@@ -90,7 +94,7 @@ def few_people(whole, count, draws=12):
     return [whole.of(names[start : start + count]) for start in starts]
 
 
-def vary_grouping(model, libraries, setting, values):
+def vary_grouping(model, libraries, setting, values, module=thresholds):
     """Each column is the mean over a list of libraries."""
     faces = {
         title: [
@@ -102,11 +106,12 @@ def vary_grouping(model, libraries, setting, values):
 
     def score(who, faces):
         threshold = thresholds.grouping_threshold(faces.profiles, model.reference.tail)
-        return bcubed(who, group(faces, np.zeros(0, int), threshold))
+        margin = thresholds.large_groups_margin(model.reference.tail)
+        return bcubed(who, group(faces, np.zeros(0, int), threshold, margin))
 
     heading(f"{setting}: precision / F", *libraries, "Mean")
     for value in values:
-        with patch.object(thresholds, setting, value):
+        with patch.object(module, setting, value):
             scores = [np.mean([score(*one) for one in some], axis=0) for some in faces.values()]
         row(value, *(f"{p:.1f} / {f:.1f}" for p, _, f in [*scores, np.mean(scores, axis=0)]))
 
@@ -115,14 +120,18 @@ def grouping(model, sets):
     whole = {title: [one] for title, one in sets.items()}
     small = {
         f"{count} of {title}": few_people(sets[title], count)
-        for title in ("CFP", "FIW 1", "Tight", "Camera")
-        for count in (1, 4)
+        for title in ("CFP", "FIW 1", "Sitting")
+        for count in (1, 2, 5)
     }
-    cameras = {title: whole[title] for title in ("CFP", "FIW 1", "FG-NET", "Tight", "Camera")}
-    vary_grouping(model, whole, "_SHARE", [0.005, 0.01, 0.02, 0.03, 0.04, 0.06, 0.08, 0.16])
-    vary_grouping(model, small, "_FEWEST", [30, 100, 300, 1000])
-    vary_grouping(model, cameras | small, "_FOLLOWING", [0, 0.5, 1, 1.5, 2])
-    vary_grouping(model, cameras | small, "_MOST_FOLLOWING", [0.5, 1, 2, 3])
+    cameras = {
+        title: whole[title] for title in ("CFP", "FIW 1", "FG-NET", "Tight", "Camera", "Sitting")
+    }
+    vary_grouping(model, whole, "_SHARE", [0.25, 0.35, 0.5, 0.7, 1])
+    vary_grouping(model, whole, "_CAUTION", [0, 0.3, 0.45, 0.6, 0.8])
+    vary_grouping(model, whole, "_LARGE", [3, 5, 8], linkage)
+    vary_grouping(model, small, "_FEWEST", [10, 20, 40, 80])
+    vary_grouping(model, cameras | small, "_FOLLOWING", [0, 0.7, 1, 1.3, 1.6, 2])
+    vary_grouping(model, cameras | small, "_ROOM", [1, 1.5, 2, 2.5])
 
 
 def library_of(model, faces):

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces.library.arrays import join, means_by
-from eigenfaces.library.linkage import average_linkage
+from eigenfaces.library.linkage import cautious_linkage
 from eigenfaces.steps.match.cohort import Profiles, cross_scores, pair_scores
 
 ALONE = -1
@@ -34,14 +34,16 @@ def group(
     faces: Faces,
     earlier: NDArray,
     threshold: float,
+    margin: float = 0,
     advance: Callable[[int], None] = lambda done: None,
 ) -> NDArray:
     """(n,) labels. The first faces have ``earlier`` ones, and their groups may join but not split.
 
-    Two faces of one photo are never in one group. A poor face may be added to a group, but has no
-    say in what else is: poor faces resemble each other, whoever they are.
+    Two large groups need a ``margin`` over the ``threshold``. Two faces of one photo are never in
+    one group. A poor face may be added to a group, but has no say in what else is: poor faces
+    resemble each other, whoever they are.
     """
-    groups = _Groups(faces, earlier, threshold)
+    groups = _Groups(faces, earlier, threshold, margin)
     new = np.arange(len(earlier), len(faces.photos))
     good, poor = new[~faces.poor[new]], new[faces.poor[new]]
     for start in range(0, len(good), _BATCH):
@@ -68,8 +70,8 @@ def typical_first(profiles: NDArray, labels: NDArray) -> NDArray:
 class _Groups:
     """The groups so far: each face's label, and each group's mean and size in good faces."""
 
-    def __init__(self, faces: Faces, earlier: NDArray, threshold: float) -> None:
-        self._faces, self._threshold = faces, threshold
+    def __init__(self, faces: Faces, earlier: NDArray, threshold: float, margin: float) -> None:
+        self._faces, self._threshold, self._margin = faces, threshold, margin
         self.labels = np.full(len(faces.photos), ALONE)
         self.means, self.sizes = faces.profiles[:0], np.zeros(0)
         good = ~faces.poor[: len(earlier)]
@@ -97,7 +99,7 @@ class _Groups:
         scores = np.minimum(scores, scores.T)  # rounding may leave the two halves unequal
         first, second = join(self._faces.photos[members], self._faces.photos[members])
         scores[node_of_face[members[first]], node_of_face[members[second]]] = -np.inf
-        joined = average_linkage(scores, sizes, self._threshold)
+        joined = cautious_linkage(scores, sizes, self._threshold, self._margin)
 
         far = node_of_group[:-1] == ALONE
         self.labels = np.append(np.cumsum(far) - 1, ALONE)[self.labels]

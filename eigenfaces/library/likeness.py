@@ -15,7 +15,8 @@ from eigenfaces.pipeline import Pipeline
 from eigenfaces.steps.match.cohort import cross_scores
 from eigenfaces.storage.index import Index
 
-_ALONE = 10  # a face that matches without its group must be this many times as rare a match
+# A face that matches without its group must be this many times as rare a match.
+_ALONE = 100  # from benchmarks/library_settings.py
 
 _log = logging.getLogger(__name__)
 

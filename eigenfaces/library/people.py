@@ -15,6 +15,8 @@ from eigenfaces.storage import Gallery, VectorCache
 # Someone is summed up from a sample of their faces, so that a decision about a person with
 # thousands costs no more. The newest are always in it, so that each confirmation counts.
 _NEWEST, _OTHERS = 64, 192
+# In benchmarks/library_settings.py, 4 passes under one face in a hundred more than 8 does, but it
+# lets two wrong confirmations make a look.
 _FACES_A_LOOK = 8
 _MOST_LOOKS = 4
 _ROUNDS = 5

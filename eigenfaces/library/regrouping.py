@@ -25,7 +25,7 @@ def regroup(
         if now.answers.last_id <= (stored["last"] if stored else 0):
             return
     from eigenfaces.library.grouping import Faces, group, typical_first
-    from eigenfaces.library.thresholds import grouping_threshold
+    from eigenfaces.library.thresholds import grouping_threshold, large_groups_margin
 
     with follower.current(described=True) as now:
         answers, described = now.answers, follower.described()
@@ -37,8 +37,9 @@ def regroup(
             earlier, afresh = labels[ids <= stored["last"]], int(stored["afresh"])
     if not len(ids):
         return
-    threshold = grouping_threshold(faces.profiles, described.model.reference.tail)
-    labels = group(faces, earlier, threshold, lambda done: advance(done, len(ids) - len(earlier)))
+    tail, new = described.model.reference.tail, len(ids) - len(earlier)
+    threshold, margin = grouping_threshold(faces.profiles, tail), large_groups_margin(tail)
+    labels = group(faces, earlier, threshold, margin, lambda done: advance(done, new))
     order = typical_first(faces.profiles, labels)
     groups = {"faces": np.column_stack([ids[order], labels[order]]), "last": ids[-1]}
     with changing(index):

@@ -6,7 +6,9 @@ from scipy.spatial.distance import squareform
 from eigenfaces.library import grouping
 from eigenfaces.library.arrays import join, repeats
 from eigenfaces.library.grouping import Faces, group, typical_first
-from eigenfaces.library.linkage import average_linkage
+from eigenfaces.library.linkage import average_linkage, cautious_linkage
+from eigenfaces.library.thresholds import grouping_threshold
+from eigenfaces.steps.decide.tail import fit_tail
 from eigenfaces.steps.match.cohort import Cohort
 from eigenfaces.steps.project.projection import unit_length
 
@@ -41,6 +43,27 @@ def test_one_batch_is_scipys_average_linkage(seed, threshold):
 
 def test_linkage_ends_when_scores_tie():
     assert average_linkage(np.ones((6, 6)), np.ones(6), 0.5).tolist() == [0] * 6
+
+
+@pytest.mark.parametrize(("sizes", "joined"), [((9, 9), False), ((9, 1), True), ((2, 2), True)])
+def test_two_large_groups_need_more_to_join(sizes, joined):
+    who = np.repeat([0, 1], sizes)
+    scores = np.where(who[:, None] == who, 0.9, 0.55)
+    labels = cautious_linkage(scores, np.ones(len(who)), 0.5, margin=0.1)
+    assert partition(labels) == partition(who * (not joined))
+
+
+def test_the_threshold_rises_with_the_people_and_with_one_camera():
+    strangers = unit_length(np.random.default_rng(0).standard_normal((300, 64)))
+    tail = fit_tail((strangers @ strangers.T)[np.triu_indices(300, 1)])
+
+    def threshold(people, camera=0):
+        vectors = crowd(0, 400, people)[1] + camera
+        return grouping_threshold(faces_of(vectors).profiles, tail)
+
+    assert threshold(20) + 0.05 < threshold(200)
+    assert threshold(20) + 0.2 < threshold(20, camera=0.7)
+    assert threshold(1) < 0.7  # one person's faces, at a cosine of 0.8, stay together
 
 
 @pytest.mark.parametrize("seed", range(3))
