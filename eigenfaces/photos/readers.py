@@ -4,6 +4,7 @@ import io
 import zlib
 from collections.abc import Callable
 from functools import partial
+from types import SimpleNamespace
 from typing import IO, Protocol, TypeVar
 
 import numpy as np
@@ -111,7 +112,10 @@ class HeifReader(PillowReader):
         size = self.header(stream).size
         stream.seek(0)
         decoded = open_heif(stream)
-        pixels = np.array(decoded)  # a copy, since older versions free theirs with ``decoded``
+        # Older versions free the pixels with ``decoded``, so the array's base holds on to that.
+        view = np.asarray(decoded)
+        base = SimpleNamespace(__array_interface__=view.__array_interface__, owners=(view, decoded))
+        pixels = np.asarray(base)
         if pixels.shape[1::-1] != size:
             raise ValueError("the header gives another size")
         return pixels if decoded.mode == mode else to_array(decoded.to_pillow(), mode)

@@ -62,7 +62,8 @@ class _Search:
     ) -> None:
         self._yunet, self._aligner, self._photo = yunet, aligner, photo
         self._views = Views(photo, smallest)
-        self._may_enlarge = second_look and smallest > _TINY and math.prod(photo.size) < _CHEAP
+        self._is_cheap = math.prod(photo.size) < _CHEAP
+        self._may_enlarge = second_look and self._is_cheap and smallest > _TINY
         self._turns = _TURNS if second_look else ()
         self._tilts = _TILTS if second_look else ()
         self._clear_turns: Counter[int] = Counter()  # how many clear faces stand each way up
@@ -76,7 +77,7 @@ class _Search:
             area += tile.shape[0] * tile.shape[1]
             for seen in self._yunet.sight(tile, _HINT):
                 if seen.score < _LIKELY:
-                    hints += [(seen, back)] * (seen.side > _HINT_SIDE)
+                    hints.append((seen, back))
                 elif (start < seen.centre).all() and (seen.centre < stop).all():
                     likely.append(seen.moved(back))
         likely = self._new(sorted(likely, key=lambda seen: -seen.score))
@@ -86,7 +87,14 @@ class _Search:
             self.sweep(turn)
             return
         hints.sort(key=lambda hint: -hint[0].score)
-        doubtful += [seen.moved(back) for seen, back in hints[: 1 + area // _PIXELS_A_HINT]]
+        count = 1 + area // _PIXELS_A_HINT
+        large = [hint for hint in hints if hint[0].side > _HINT_SIDE][:count]
+        doubtful += [seen.moved(back) for seen, back in large]
+        if not self._is_cheap:  # a face of the smallest size, alone in its scene, scores faintly
+            small = [hint for hint in hints if hint[0].side <= _HINT_SIDE][:count]
+            specks = [seen.moved(back) for seen, back in small]
+            probes = best_turns(self._yunet, self._views, specks, (0,), turn)
+            doubtful += [s for s, p in zip(specks, probes, strict=True) if p.score > _WORTH_TILTING]
         self._follow(doubtful, turn)
 
     def glance(self) -> None:

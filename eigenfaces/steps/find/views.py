@@ -14,14 +14,17 @@ from eigenfaces.steps.find.placed import decoded
 
 # The side to which the smallest face is shrunk. From here up YuNet gives most faces a fair score.
 _SEEN, _SEEN_IN_SEPIA = 12.8, 18
-_COLOURLESS = 0.5  # the mean difference of red and blue
+# A large photo's face may be a speck in an empty scene, and then needs more. 15 is a quarter of 60,
+# which is a size that JPEG decodes to.
+_SEEN_IN_LARGE, _LARGE = 15, 2000  # the second is the longer side
+_COLOURLESS, _SKIN = 0.5, 30  # differences of red and blue: a grey picture's mean, and a face's
 _BROWN = 1.2  # red over blue
 _ONE_TINT = 5  # levels off the line: up to 5 in a brown JPEG, and over 11 in colour photos
 # YuNet learnt from colour photos and misses small grey faces, but finds them in sepia.
 _SEPIA = np.minimum(np.arange(256)[:, None, None] * [1.2, 0.92, 0.8], 255).astype(np.uint8)
 _COVARIANCE = cv2.COVAR_NORMAL | cv2.COVAR_ROWS | cv2.COVAR_SCALE
 _DIM, _MOST_GAIN = 160, 8  # a picture is brightened until its highlights reach this level
-_NEARBY = 15  # in fours of pixels
+_NEARBY = 63  # in fours of pixels; a narrower halo round a small lit face hides it from YuNet
 
 TILE = 1024  # the network needs about 100 bytes a pixel
 OVERLAP = 128
@@ -38,11 +41,11 @@ class Views:
 
     def __init__(self, photo: Photo, smallest: float) -> None:
         self._photo = photo
-        zoom = min(_SEEN / smallest, 1)
+        zoom = min((_SEEN_IN_LARGE if max(photo.size) > _LARGE else _SEEN) / smallest, 1)
         source = photo.grey(_SEEN_IN_SEPIA / smallest) if photo.monochrome else photo.colour(zoom)
         step = max(source.shape) // 40 + 1
         sample = np.ascontiguousarray(source[::step, ::step])
-        if source.ndim == 2 or _is_monochrome(sample):
+        if source.ndim == 2 or _is_monochrome(source, sample):
             source, zoom = photo.grey(zoom), min(_SEEN_IN_SEPIA / smallest, 1)
         self._halvings = [source]
         self._side = max(photo.size) * zoom
@@ -137,13 +140,18 @@ def _spans(length: int) -> list[tuple[int, int]]:
     return [(starts[number], starts[number + 1] + OVERLAP) for number in range(count)]
 
 
-def _is_monochrome(sample: NDArray) -> bool:
+def _is_monochrome(source: NDArray, sample: NDArray) -> bool:
     """Whether a picture is grey or a brown print: its colours then lie along one line."""
     scatter, mean = cv2.calcCovarMatrix(sample.reshape(-1, 3), np.empty(0), _COVARIANCE)
     red, _, blue = mean[0]
     if red < _BROWN * blue:  # a drab scene is near a line too, but its faces have their colour
-        return bool(cv2.absdiff(sample[..., 0], sample[..., 2]).mean() < _COLOURLESS)
+        # The sample may fall between the small faces of an otherwise grey scene.
+        return bool(_tints(sample).mean() < _COLOURLESS and _tints(source[::4, ::4]).max() < _SKIN)
     return bool(np.linalg.eigvalsh(scatter)[1] < _ONE_TINT**2)
+
+
+def _tints(rgb: NDArray) -> NDArray:
+    return cv2.absdiff(rgb[..., 0], rgb[..., 2])
 
 
 def _highlight(sample: NDArray) -> float:

@@ -127,6 +127,17 @@ def test_small_faces_are_found_once_all_along_a_panorama(finder):
     assert all(any(holds(face, centre) for face in faces) for centre in centres)
 
 
+@pytest.mark.parametrize("level", [20, 45, 128])
+def test_small_lit_faces_are_found_on_a_dim_and_empty_stage(finder, shared, level):
+    portrait = open_photo(shared / "photos/reference.jpg")
+    zoom = 60 / finder.find(portrait)[0].box.width
+    small = portrait.rgb().resize([round(zoom * side) for side in portrait.size])
+    picture = Image.new("RGB", (4000, 2000), (level,) * 3)
+    for number in range(6):
+        picture.paste(small, (400 + 601 * number, 400 + 903 * (number % 2)))
+    assert len(finder.find(open_photo(picture))) == 6
+
+
 @pytest.mark.parametrize("width", [150, 700, 2400])
 def test_a_face_of_any_size_is_found_on_a_seam(finder, width):
     (face,) = finder.find(open_photo(scene((8000, 2600), ("s6", width, (4000, 1300)))))
