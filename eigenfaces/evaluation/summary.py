@@ -30,9 +30,10 @@ _VIEW_1_NOTE = (
 )
 _VIEW_2_NOTE = (
     "For each fold, the projection and the cohort are fitted to the people of eight other folds, "
-    "and the threshold is set on the ninth. The aligner and the patch filters and prototypes, "
-    "which learn no names, stay fixed, and the shipped ones have seen photos of many of these "
-    'people. The closest LFW protocol is "unrestricted, label-free outside data".'
+    "with no teacher, so this is not the model's own figure. The threshold is set on the ninth. "
+    "The aligner and the patch filters and prototypes, which learn no names, stay fixed, and the "
+    "shipped ones have seen photos of many of these people. The closest LFW protocol is "
+    '"unrestricted, label-free outside data".'
 )
 
 

@@ -1,6 +1,7 @@
 import csv
 import shutil
 from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -63,7 +64,9 @@ def test_view_2_fits_only_on_other_folds_people_and_describes_once(home, monkeyp
     for name in ("describe_faces", "fit_projection", "fit_cohort", "best_threshold"):
         watch(name)
 
-    (record,) = run_json("evaluate", "lfw", "--view", 2, "--scores", home / "s.csv")
+    small = Path(__file__).parents[1] / "model/fixtures/version-2-pixels.npz"
+    options = "--view", 2, "--model", small, "--scores", home / "s.csv"
+    (record,) = run_json("evaluate", "lfw", *options)
 
     assert len(calls["describe_faces"]) == 1
     folds = [EVERYONE[start : start + 3] for start in range(0, 12, 3)]
