@@ -30,7 +30,8 @@ _STRANGERS = 2000  # of each kind, at most
 #: Kinds are lined up at these two shares of pairs, between which most galleries decide.
 _SHARES = np.array([0.03, 0.001])
 #: Children are so alike that at the same rate under half of a child's photos would be named. They
-#: are lined up at this many times the shares, which is the limit that docs/unknown.md states.
+#: are lined up at this many times the shares. After the margins, 2% of validation children's
+#: strangers are then named at the default, which is the limit that docs/unknown.md states.
 CHILD_SLACK = 2.5
 _ROUNDS = 3
 _RIDGE = 0.005  # kinds whose faces mingle must not get large and opposite corrections

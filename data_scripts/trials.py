@@ -74,8 +74,8 @@ class Validation:
             one_each = [max(members, key=len) for members in families.values()]
             draws = (rng.permutation(len(one_each))[:size] for _ in range(max(12, 300 // size)))
             chosen = [[one_each[index] for index in draw] for draw in draws]
-        trials, people = [], np.unique(self.people, return_inverse=True)[1]
-        faces = unit_length(vectors + person_means(vectors, people)[people]) if room else vectors
+        trials, owners = [], np.unique(self.people, return_inverse=True)[1]
+        faces = unit_length(vectors + person_means(vectors, owners)[owners]) if room else vectors
         for people in chosen:
             first, *rest = rng.permutation(people[0])
             change = vectors[first] - vectors[rest].mean(axis=0)

@@ -30,6 +30,7 @@ class Recipe(NamedTuple):
 
 _SETTINGS = Settings(dim_level=30.0)
 #: The face in fine detail, the face more coarsely, and the eyes and nose at full size.
+#: data_scripts/tune.py compares them with others.
 RECIPES = (
     Recipe(Window(32, 104, 120, 83, 96), 7, 16, 96, _SETTINGS),
     Recipe(
