@@ -50,6 +50,7 @@ class Visitor:
         self.group = [
             face["id"] for face in self.get(f"groups/{group['id']}", limit=GROUP)["items"]
         ]
+        self.largest = group
         face = self.get("faces", name="Person 0", limit=1)["items"][0]
         self.ids = {"group": group["id"], "face": face["id"], "photo": face["photo"]}
 
@@ -93,6 +94,10 @@ class Visitor:
             self.look(screen, "again")
             self.decide("other", "undo", token=token)
 
+    def name_largest(self):
+        token = self.decide("largest", "name", ids=[self.largest["id"]], name="Someone new")
+        self.decide("other", "undo", token=token)
+
 
 @contextmanager
 def visiting(gallery):
@@ -124,6 +129,8 @@ def report(small, large, faces):
     for what in list(small.seconds):
         if f"Undo: {what}" in small.seconds:
             row(what, *cells(what), cells(f"Undo: {what}")[-1])
+    counts = " and ".join(str(one.largest["size"]) for one in (small, large))
+    row(f"Name the largest group ({counts} faces)", *cells("largest"), "")
 
 
 def main():
@@ -141,6 +148,8 @@ def main():
             for _ in range(TURNS):
                 small.take_turn()
                 large.take_turn()
+            for visitor in [small, large] * 3:
+                visitor.name_largest()
         report(small, large, options.faces)
 
 

@@ -36,16 +36,15 @@ function onKey(event) {
   if (event.defaultPrevented || event.altKey || $("dialog[open]")) return;
   const key = event.key?.toLowerCase();
   const held = event.ctrlKey || event.metaKey;
-  // In an empty field, Ctrl+Z has no typing to take back.
-  const free = !isTyping(event.target) || (held && !event.target.value);
-  if (key === "z" && free && !event.shiftKey) {
+  // A field keeps its keys, but an empty one has no use for Ctrl+Z or Escape.
+  const spare = !event.target.value && (key === "escape" || (held && key === "z"));
+  if (isTyping(event.target) && !spare) return;
+  if (key === "z" && !event.shiftKey) {
     event.preventDefault();
     if (!event.repeat) undo();
-  } else if (!isTyping(event.target)) {
-    if (key === "?") showKeys();
-    else if (!held && /^[1-5]$/.test(key)) $$("nav a")[key - 1].click();
-    else screen()?.key?.(event);
-  }
+  } else if (key === "?") showKeys();
+  else if (!held && /^[1-5]$/.test(key)) $$("nav a")[key - 1].click();
+  else screen()?.key?.(event);
 }
 
 for (const element of $$("[data-icon]")) element.prepend(icon(element.dataset.icon));

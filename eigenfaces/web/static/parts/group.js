@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { facePicture } from "../core/pictures.js";
 import { nameForm } from "./name-form.js";
-import { openFace } from "./opening.js";
+import { cornerButton, openFace } from "./opening.js";
 
 const untickedByGroup = new Map();
 
@@ -45,13 +45,6 @@ export function tickTile(group, face, others, onchange) {
   );
   return h("li.tile.member", {}, stop, cornerButton(open));
 }
-
-export const cornerButton = (onclick) =>
-  h(
-    "button.corner",
-    { tabIndex: -1, ariaLabel: "Open the photo", title: "Open the photo", onclick },
-    icon("photo"),
-  );
 
 /** The controls to name or ignore a group, as { elements, input }. `done()` follows either. */
 export function groupControls(group, { done, onempty }) {

@@ -1,5 +1,7 @@
 // Opening a photo from a grid, which then gives it a previous and a next.
 
+import { h } from "../core/dom.js";
+import { icon } from "../core/icons.js";
 import { address, go } from "../core/router.js";
 import { faceDialog } from "./face-panel.js";
 
@@ -17,6 +19,14 @@ export function openFace(face, others) {
   browse(others);
   go(photoAddress(face));
 }
+
+/** For a tile on which a click does something else. */
+export const cornerButton = (onclick) =>
+  h(
+    "button.corner",
+    { tabIndex: -1, ariaLabel: "Open the photo", title: "Open the photo", onclick },
+    icon("photo"),
+  );
 
 /** The addresses before and after a photo in the grid that it was opened from. */
 export function around(photo, id) {

@@ -29,7 +29,7 @@ export function showScan(strip, status, fault) {
           h("span"),
           h("progress", { ariaLabel: "Scan" }),
         ),
-      errors.map((error) => h("p.notice.failed", { role: "alert" }, line(error))),
+      errors.map(notice),
     );
   }
   if (fault || !total) return;
@@ -39,6 +39,13 @@ export function showScan(strip, status, fault) {
 }
 
 const line = ({ path, reason }) => (path ? `${path}: ${reason}` : reason);
+
+function notice(error) {
+  const onclick = () => element.remove();
+  const close = h("button.link", { onclick }, "Dismiss");
+  const element = h("p.notice.failed", { role: "alert" }, line(error), " ", close);
+  return element;
+}
 
 /** What the library holds, with the files that the last scan skipped and a way to scan again. */
 export function summary({ folders, photos, faces, named, scan }) {

@@ -6,8 +6,8 @@ import { facePicture } from "../core/pictures.js";
 import { day } from "../core/words.js";
 import { faceActions } from "../parts/face-actions.js";
 import { FaceGrid } from "../parts/face-grid.js";
-import { cornerButton } from "../parts/group.js";
 import { hint, nothing, title } from "../parts/layout.js";
+import { cornerButton } from "../parts/opening.js";
 
 export function ignoredScreen() {
   const { restore, move } = faceActions((faces) => grid.feed.drop(faces));

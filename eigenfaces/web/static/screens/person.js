@@ -9,7 +9,7 @@ import { address, amend, replace } from "../core/router.js";
 import { counted, day, month, number } from "../core/words.js";
 import { faceActions } from "../parts/face-actions.js";
 import { FaceGrid } from "../parts/face-grid.js";
-import { backButton, nothing, switcher, title } from "../parts/layout.js";
+import { backButton, hint, nothing, switcher, title } from "../parts/layout.js";
 import { askToMerge, askToRemove, askToRename } from "./person-edits.js";
 
 const CONFIRMED = { all: null, confirmed: true, automatic: false };
@@ -82,6 +82,7 @@ export function personScreen(query) {
       switcher("Show as", { photos: "Photos", faces: "Faces" }, view.as, choose("as")),
       review,
     ),
+    hint("Select faces by their top left corner, to confirm them, take them back or move them."),
     grid.element,
   );
   const gone = h("div", { hidden: true });

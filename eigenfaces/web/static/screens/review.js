@@ -9,8 +9,8 @@ import { isScanning, status } from "../core/status.js";
 import { strangers, sureness } from "../core/words.js";
 import { faceActions } from "../parts/face-actions.js";
 import { FaceGrid } from "../parts/face-grid.js";
-import { cornerButton } from "../parts/group.js";
 import { backButton, kbd, nothing, title } from "../parts/layout.js";
+import { cornerButton } from "../parts/opening.js";
 
 export function reviewScreen(query) {
   const name = query.get("name");
