@@ -21,6 +21,8 @@ from eigenfaces.steps.decide.verdict import is_named
 from eigenfaces.steps.match.cohort import Profiles, cross_scores
 
 _MOST_SCORES = 1 << 22  # people times faces, held at once
+_MOST_FACES = 1 << 14  # scored at once: their columns then stay in the processor's cache
+_PROBES = 256
 _RIVALS = 256  # the most rivals of one person that others are compared with
 
 
@@ -39,10 +41,7 @@ def follow_names(
     answers.rival[touched] = np.nan
 
     rerated = np.arange(len(answers)) if changed else touched
-    answers.rate[rerated] = 1
-    rerated = rerated[answers.nearest[rerated] != NOBODY]
-    if len(rerated):
-        answers.rate[rerated] = people.rates(answers.score[rerated])
+    answers.rate[rerated] = _likely_rates(people, answers.score[rerated])
 
     rivalled = np.flatnonzero(np.isin(answers.nearest, _list_rivals(answers)))
     answers.rival[rivalled] = np.nan
@@ -68,6 +67,23 @@ def settle(answers: Answers, rows: NDArray) -> None:
     state[again[state[again] == State.AUTOMATIC]] = State.SUGGESTED
     answers.state[rows], answers.repeat[rows] = state, False
     answers.repeat[rows[again]] = state[again] == State.CONFIRMED
+
+
+def _likely_rates(people: People, scores: NDArray) -> NDArray:
+    """The rates of the scores that are likely matches, and 1 for the rest.
+
+    Most faces are nobody's, and a rate only falls as its score rises. So a few probes find a score
+    below which none need be worked out.
+    """
+    rates = np.ones(len(scores), np.float32)
+    if scores.max(initial=-np.inf) > -np.inf:  # some face has a nearest person
+        probes = scores[:: len(scores) // _PROBES + 1]
+        probes = probes[probes > -np.inf]
+        floor = probes[~_is_likely(people.rates(probes))].max(initial=-np.inf)
+        above = np.flatnonzero(scores > floor)
+        exact = people.rates(scores[above])
+        rates[above] = np.where(_is_likely(exact), exact, 1)
+    return rates
 
 
 def _offer(
@@ -100,7 +116,7 @@ def _best_two(
     if not (len(among) and len(every)):
         return who, best, second
     barred_person, barred_face = _barred(answers, among, every)
-    step = max(_MOST_SCORES // len(among), 1)
+    step = min(max(_MOST_SCORES // len(among), 1), _MOST_FACES)
     for start in range(0, len(every), step):
         part = slice(start, start + step)
         scores = people.scores(among, profiles[part if rows is None else rows[part]])
