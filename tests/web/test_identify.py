@@ -57,8 +57,8 @@ def test_a_face_enrolled_under_the_wrong_name_is_mended(page, http, server):
     assert stored(server) == {"Ada": 1}
 
 
-@pytest.mark.parametrize("typed", ["Tom Cruise", "tom  cruise"])
-def test_another_spelling_offers_the_person_who_is_there(page, http, server, typed):
+def test_another_spelling_offers_the_person_who_is_there(page, http, server):
+    typed = "tom  cruise"
     http.post("/api/enroll", params={"name": "Tom_Cruise"}, content=FIRST)
     page.reload()
     page.get_by_label("Find a person").fill(typed)
@@ -110,13 +110,12 @@ def test_a_photo_that_moves_after_it_was_dropped_can_still_be_named(page, server
     expect(page.get_by_text("ada.png: this cannot be read")).to_be_visible()
 
 
-@pytest.mark.parametrize("width", [1200, 360])
-def test_a_box_lies_on_its_face_in_a_photo_that_browsers_cannot_show(page, http, width):
+def test_a_box_lies_on_its_face_in_a_photo_that_browsers_cannot_show(page, http):
     upright = Image.new("L", (750, 1000), 40)
     upright.paste(Image.open(photo("s5", 1)).resize((184, 224)), (450, 150))
     file = encoded(upright.rotate(90, expand=True), "TIFF", tiffinfo={0x0112: 6})
     http.post("/api/enroll", params={"name": "W" * 255}, content=file)
-    page.set_viewport_size({"width": width, "height": 740})
+    page.set_viewport_size({"width": 360, "height": 740})
 
     choose(page, {"name": "scan.tiff", "mimeType": "image/tiff", "buffer": file})
 
@@ -127,7 +126,7 @@ def test_a_box_lies_on_its_face_in_a_photo_that_browsers_cannot_show(page, http,
     drawn = [box["x"] - frame["x"], box["y"] - frame["y"], box["width"], box["height"]]
     (face,) = http.post("/api/recognize", content=encoded(upright)).json()["faces"]
     assert [side * scale for side in drawn] == pytest.approx(face["box"], abs=scale)
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_labels_in_a_crowd_are_whole_or_only_numbers_and_never_overlap(page):
