@@ -1,8 +1,9 @@
 """The library's time, memory and size, as ratios to plainer work. Prints Markdown tables.
 
-    python benchmarks/library_scale.py [first] [large] [--photos DIR] [--faces 200000]
+    python benchmarks/library_scale.py [first] [camera] [large] [--photos DIR] [--faces 200000]
 
 first   a first scan of real photos beside `recognize`, and the index's size
+camera  the same, for 40 of those photos enlarged to 12 megapixels
 large   made-up faces, two to a photo: grouping, searching, and a scan that finds nothing changed.
         It takes 2 GB of disk
 
@@ -20,6 +21,7 @@ from pathlib import Path
 import numpy as np
 import synthetic_library
 from bcubed import bcubed
+from PIL import Image
 from scale import measure
 from tables import heading, row
 
@@ -74,6 +76,13 @@ def first(folder, options):
     heading("Photos", "Faces", "First scan", "recognize", "Ratio", "Index, for each face")
     times = f"{scan:.1f} s", f"{recognize:.1f} s", f"{scan / recognize:.2f}"
     row(status.photos, status.faces, *times, f"{index.stat().st_size / status.faces / 1000:.1f} kB")
+
+
+def camera(folder, options):
+    (photos := folder / "photos").mkdir()
+    for number, path in enumerate(sorted(options.photos.rglob("*.jpg"))[::10][:40]):
+        Image.open(path).resize((3464, 3464)).save(photos / f"{number}.jpg", quality=90)
+    first(folder, argparse.Namespace(photos=photos))
 
 
 def unchanged(catalogue, root):
@@ -132,10 +141,10 @@ def large(folder, options):
 
 
 def main():
-    parts = {part.__name__: part for part in (first, large)}
+    parts = {part.__name__: part for part in (first, camera, large)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
-    parser.add_argument("--photos", type=Path, default=Path("../shared/faces/album"))
+    parser.add_argument("--photos", type=Path, default=Path("../shared/faces/album/known"))
     parser.add_argument("--faces", type=int, default=200_000)
     options = parser.parse_args()
     for part in options.parts:

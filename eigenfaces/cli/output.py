@@ -92,6 +92,8 @@ def emit_record(format: Format, record: Mapping[str, Any], sentence: str) -> Non
 
 def text_width(text: str) -> int:
     """How many columns of a terminal ``text`` takes."""
+    if text.isascii() and text.isprintable():  # nearly every cell of a long table
+        return len(text)
     from rich.cells import cell_len
 
     return cell_len(terminal_text(text))

@@ -32,9 +32,11 @@ class View:
     def names(self) -> dict[int, str]:
         return self._gallery.names()
 
-    def faces(self, rows: NDArray) -> list[LibraryFace]:
+    def faces(
+        self, rows: NDArray, photos: dict[int, IndexedPhoto] | None = None
+    ) -> list[LibraryFace]:
         answers = self.answers
-        stored = self._index.faces(answers.ids[rows].tolist())
+        stored = self._index.faces(answers.ids[rows].tolist(), photos)
         columns = (
             answers.ids,
             answers.state,
@@ -78,7 +80,7 @@ class View:
     def photos(self, photos: Sequence[int] | NDArray) -> list[LibraryPhoto]:
         stored = self._index.photos(map(int, photos))
         faces: dict[str | None, list[LibraryFace]] = {}
-        for face in self.faces(self.answers.rows_of(self._index.faces_in(stored))):
+        for face in self.faces(self.answers.rows_of(self._index.faces_in(stored)), stored):
             faces.setdefault(face.photo, []).append(face)
         return [
             LibraryPhoto(id := _photo_id(one), one.path, one.taken, one.size, (*faces.get(id, ()),))

@@ -96,8 +96,8 @@ def _walk(
             continue
         met += len(names)
         # Plain bytes, since making a Path for each file would take longer than all the rest.
-        for name in names:
-            path = prefix + os.fsencode(name)
+        for name, encoded in zip(names, os.fsencode("/".join(names)).split(b"/"), strict=False):
+            path = prefix + encoded
             before = unseen.pop(path, None)
             try:
                 status = os.stat(path)  # noqa: PTH116

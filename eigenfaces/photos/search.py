@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from eigenfaces.photos import formats
@@ -34,7 +34,7 @@ def find_photos(paths: Iterable[Path], exclude: Iterable[Path] = ()) -> Iterator
     named: set[tuple[str, str]] = set()
     for path in map(Path, paths):
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where permission is denied)
-            for real_folder, folder, names in _walk(path, excluded, searched):
+            for real_folder, folder, names in _walk(path, excluded, searched, _in_order):
                 if names is None:
                     yield folder
                 for name in _in_order(names or []):
@@ -52,12 +52,12 @@ def photos_by_folder(root: Path) -> Iterator[tuple[Path, list[str] | None]]:
 
     A folder that cannot be listed has None.
     """
-    for _, folder, names in _walk(root, set(), set()):
+    for _, folder, names in _walk(root, set(), set(), sorted):
         yield folder, names
 
 
 def _walk(
-    root: Path, excluded: set[str], searched: set[str]
+    root: Path, excluded: set[str], searched: set[str], order: Callable[[list[str]], list[str]]
 ) -> Iterator[tuple[str, Path, list[str] | None]]:
     """Each folder and then its subfolders: the real path, the path as reached, and the photos."""
     real_root = Path(os.path.realpath(root))
@@ -73,7 +73,7 @@ def _walk(
             yield real, folder, None
             continue
         yield real, folder, _photos_among(folder, files)
-        for name in reversed(_in_order(folders)):
+        for name in reversed(order(folders)):
             target = os.path.realpath(Path(real, name))
             is_link = target != str(Path(real, name))
             if target not in excluded and not (is_link and _leads_back(Path(target), real_root)):

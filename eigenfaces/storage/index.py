@@ -121,11 +121,14 @@ class Index:
         found = self._photos(condition, os.fsencode(path), status.st_size, status.st_mtime_ns)
         return next(iter(found), None)
 
-    def faces(self, ids: Iterable[int]) -> dict[int, IndexedFace]:
+    def faces(
+        self, ids: Iterable[int], photos: Mapping[int, IndexedPhoto] | None = None
+    ) -> dict[int, IndexedFace]:
+        """Give their ``photos`` if they are at hand."""
         query = f"SELECT id, photo, x, y, width, height FROM faces WHERE id {AMONG}"
         with self.file.reading():
             rows = self.rows(query, among(ids))
-            photos = self.photos({row[1] for row in rows})
+            photos = photos or self.photos({row[1] for row in rows})
         return {face: IndexedFace(face, Box(*box), photos[photo]) for face, photo, *box in rows}
 
     def boxes(self, digests: Iterable[str]) -> dict[str, dict[int, Box]]:

@@ -46,7 +46,7 @@ def scan(
             scheduler=scheduler,
             progress=show,
         )
-        groups = catalogue.status().groups
+        groups = catalogue.status().groups if report.faces else 0
     for problem in report.skipped:
         output.warn(f"Skipped {problem.path}: {problem.reason}")
     for problem in report.unreachable:
@@ -67,7 +67,7 @@ def scan(
             f"Saw face tags in {counted(report.tagged, 'photo')}. "
             "Take their names with: eigenfaces library import-tags"
         )
-    if report.faces and groups:
+    if groups:
         output.note(
             f"{counted(groups, 'group')} to name. "
             "See them with: eigenfaces library groups --sheet groups.jpg"
