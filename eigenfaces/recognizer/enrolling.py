@@ -22,7 +22,7 @@ from eigenfaces.storage import NewFace, Receipt, StoredFace
 # A commit costs several disk flushes, so photos share one; a kill loses at most this much work.
 _PHOTOS_PER_COMMIT = 32
 _SECONDS_PER_COMMIT = 1.0
-_POOR = "the face is too small, turned or covered to be told from others"
+_POOR = "the face is too small, blurred, turned or covered to be told from others"
 
 _log = logging.getLogger(__name__)
 
