@@ -132,7 +132,7 @@ def _main_picture(container: InputContainer, path: Path) -> av.VideoStream:
     elif not readable:
         problem = "the video's codec is unknown"
     else:
-        return max(readable, key=lambda stream: stream.width * stream.height)
+        return max(readable, key=lambda one: one.codec_context.width * one.codec_context.height)
     container.close()
     raise PhotoError(f"{path}: {problem}.")
 

@@ -6,6 +6,7 @@ is described, and joins a track by likeness, so neither a cut nor a crossing can
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 
@@ -14,13 +15,15 @@ from eigenfaces.photos import Label, Photo, open_photo
 from eigenfaces.pipeline import FoundFace
 from eigenfaces.recognizer import Engine
 from eigenfaces.steps.align.crop import box_around
-from eigenfaces.steps.find.finder import PlacedFace
+from eigenfaces.steps.find.placed import CONVINCING, PlacedFace, align_face
 from eigenfaces.video.sources import Frame
 from eigenfaces.video.tracks import Appearance, Track
 
 _DETECT_EVERY = 0.195  # seconds: 0.2, with room for rounded timestamps
 _STILL_A_FACE = -1.0  # the aligner's log-odds, which 1 in 100 places below a face reach
 _NEARNESS = 0.2  # what staying in place adds to likeness; it tells twins apart
+_STRETCHES = 3 / 4, 4 / 3  # video is often stored as 4:3 for 16:9, or the reverse, and not marked
+_LARGE_ENOUGH = 40  # pixels; a smaller face may be unnameable for its size alone
 
 # A track ends when it has been missing for both of these, or from slides for the first.
 _PATIENCE = 1.0  # seconds
@@ -48,7 +51,8 @@ class Tracker:
         if lost or frame.is_slide or frame.time - self._detected_at >= _DETECT_EVERY:
             self._detected_at = frame.time
             colour = open_photo(cv2.cvtColor(frame.pixels, cv2.COLOR_BGR2RGB))
-            detected = self._pipeline.finder.find(colour, second_look=frame.is_slide)
+            found = self._pipeline.finder.find(colour, second_look=frame.is_slide)
+            detected = [self._excuse_stretch(face, photo) for face in found]
             others = [face for face in detected if not _at(face.box, list(pairs.values()))]
             fresh = self._pipeline.faces_at(photo, others)
             pairs |= _pair([track for track in self._tracks if track not in pairs], fresh)
@@ -90,6 +94,17 @@ class Tracker:
             if evidence > _STILL_A_FACE and not _at(box, placed):
                 placed.append(PlacedFace(box, points, evidence))
         return self._pipeline.faces_at(photo, placed)
+
+    def _excuse_stretch(self, face: PlacedFace, photo: Photo) -> PlacedFace:
+        """A face that the aligner knows at another width is not covered, and so may be named."""
+        if face.nameable or face.box.width < _LARGE_ENOUGH:
+            return face
+        for stretch in _STRETCHES:
+            other = open_photo(cv2.resize(photo.grey(), None, fx=stretch, fy=1))
+            _, fit = align_face(self._pipeline.model.aligner, other, face.points * (stretch, 1))
+            if fit > CONVINCING:
+                return replace(face, nameable=True)
+        return face
 
     def _end(self, ended: list[Track]) -> list[Appearance]:
         self._tracks = [track for track in self._tracks if track not in ended]

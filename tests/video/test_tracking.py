@@ -153,6 +153,13 @@ def test_the_rate_holds_for_a_track_of_any_length_and_names_never_change(frames)
     assert 55 <= named <= 100  # just under 80 expected, with a standard deviation of 8
 
 
+def test_a_masked_face_is_not_excused_as_a_stretched_one(shared, tmp_path):
+    recognizer, masked = Recognizer(":memory:"), shared / "hard-cases" / "mask.jpg"
+    recognizer.enroll("Ada", [shared / "photos" / "reference.jpg"])
+    path = film(tmp_path / "a.mp4", [Actor(masked, 0, 0.4, 256, 256)], 0.4, (512, 512))
+    assert seen(recognizer, path, rate=0.5) == [(None, 0, 0.4)]
+
+
 def test_only_clear_sightings_name_a_track(watcher):
     own, other = (watcher.faces(photo(person, 4))[0] for person in ("s5", "s6"))
     poor = [replace(other, nameable=False)] * 5
