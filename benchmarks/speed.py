@@ -201,7 +201,8 @@ def cores_tables(engine, album, library):
         one, two = one_and_two_cores(work)
         ratios = f"{one.wall / two.wall:.2f}×", f"{two.processor / one.processor:.2f}"
         row(label, f"{one.wall:.1f} s", f"{two.wall:.1f} s", *ratios)
-    row(f"So {LIBRARY:,} photos", *(f"{r.wall / count * LIBRARY / 3600:.1f} h" for r in (one, two)))
+    hours = (f"{run.wall / count * LIBRARY / 3600:.1f} hours" for run in (one, two))
+    row(f"So {LIBRARY:,} photos", *hours, "", "")
 
 
 def main():
