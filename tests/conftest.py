@@ -1,7 +1,10 @@
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
+
+from eigenfaces.storage.database import in_a_hurry
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -16,6 +19,20 @@ def _away_from_the_users_files(tmp_path_factory):
         patch.delenv("EIGENFACES_MODEL", raising=False)
         patch.delenv("EIGENFACES_YUNET", raising=False)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _hearing_signals():
+    """A background job ignores Ctrl-C, and so would every command that a test interrupts."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
+@pytest.fixture(autouse=True)
+def _patient_again():
+    """A server that a test stops leaves the process in a hurry to exit."""
+    in_a_hurry.clear()
 
 
 @pytest.fixture(scope="session")
