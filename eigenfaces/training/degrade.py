@@ -10,7 +10,6 @@ from eigenfaces.steps.align.crop import CROP_POINTS, MEAN_SHAPE, eye_distance, w
 from eigenfaces.training import head
 
 WORN = ("spectacles", "sunglasses", "mask")
-KINDS = ("camera", "turned", "shadow", *WORN)
 
 
 def degrade(grey: NDArray[np.uint8], points: NDArray, rng: Generator) -> NDArray[np.uint8]:
@@ -30,9 +29,9 @@ def degrade(grey: NDArray[np.uint8], points: NDArray, rng: Generator) -> NDArray
 
 
 def degrade_crop(crop: NDArray[np.uint8], rng: Generator, kind: str = "camera") -> NDArray:
-    """A copy of an aligned crop, a little misaligned, with one of the ``KINDS`` of trouble.
+    """A copy of an aligned crop, a little misaligned, with one ``kind`` of trouble.
 
-    The kind "worn" is any one of ``WORN``.
+    That is "camera", "turned", "shadow", one of ``WORN``, or "worn" for any of those three.
     """
     if kind == "worn":
         kind = str(rng.choice(WORN))

@@ -3,7 +3,6 @@
 from typing import TypeAlias
 
 from eigenfaces.base.errors import EigenfacesError
-from eigenfaces.base.paths import yunet_file
 from eigenfaces.steps.find.haar import Haar
 from eigenfaces.steps.find.yunet import YuNet
 
@@ -18,8 +17,3 @@ def choose_detector(name: str) -> Detector | None:
     if name == "none":
         return None
     return Haar() if name == "haar" else YuNet.from_file()
-
-
-def has_yunet() -> bool:
-    """Whether YuNet's file is there, as it is unless ``EIGENFACES_YUNET`` names a missing one."""
-    return yunet_file().is_file()
