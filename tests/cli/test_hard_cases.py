@@ -3,6 +3,7 @@
 import pytest
 
 from tests.cli.helpers import run, run_json
+from tests.hard_cases import FACE_COUNTS
 from tests.recognizer.helpers import group, photo
 
 
@@ -13,18 +14,7 @@ def ada(shared, tmp_path_factory):
     return gallery
 
 
-@pytest.mark.parametrize(
-    ("file", "count"),
-    [
-        ("dark.jpg", 1),
-        ("tilted-30-beside-upright.jpg", 2),
-        ("sideways-beside-upright.jpg", 2),
-        ("upside-down-1080p.jpg", 1),
-        ("sideways-no-tag-full-length.jpg", 1),
-        ("panorama.jpg", 5),
-        ("not-a-face.png", 0),
-    ],
-)
+@pytest.mark.parametrize(("file", "count"), FACE_COUNTS)
 def test_every_face_is_found_and_named(shared, ada, file, count):
     (result,) = run_json("recognize", shared / "hard-cases" / file, "--gallery", ada)
     assert [face["name"] for face in result["faces"]] == ["Ada"] * count

@@ -15,6 +15,7 @@ from eigenfaces.steps.align.crop import eye_distance
 from eigenfaces.steps.find import views
 from eigenfaces.steps.find.detection import choose_detector
 from eigenfaces.steps.find.finder import FaceFinder, PlacedFace, crop_face
+from tests.hard_cases import FACE_COUNTS
 from tests.recognizer.helpers import FACES, PEOPLE, photo
 
 _FACE_WIDTH = 90  # of the box in one of the demo's photos, roughly
@@ -51,18 +52,7 @@ def likeness(first, second):
     return np.corrcoef(first[60:140, 45:115].ravel(), second[60:140, 45:115].ravel())[0, 1]
 
 
-@pytest.mark.parametrize(
-    ("name", "count"),
-    [
-        ("dark.jpg", 1),
-        ("tilted-30-beside-upright.jpg", 2),
-        ("sideways-beside-upright.jpg", 2),
-        ("upside-down-1080p.jpg", 1),
-        ("sideways-no-tag-full-length.jpg", 1),
-        ("panorama.jpg", 5),
-        ("not-a-face.png", 0),
-    ],
-)
+@pytest.mark.parametrize(("name", "count"), FACE_COUNTS)
 def test_a_hard_case_gives_the_portraits_own_crop(finder, shared, name, count):
     portrait = open_photo(shared / "photos/reference.jpg")
     expected = crop_face(portrait, finder.find(portrait)[0].points)
